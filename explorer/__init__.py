@@ -1,0 +1,1 @@
+"""ML Explorer: draw points, pick an algorithm and watch it learn."""

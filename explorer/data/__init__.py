@@ -1,0 +1,1 @@
+"""The immutable dataset, its edits and splits, and where data comes from."""

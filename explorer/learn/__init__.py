@@ -1,0 +1,1 @@
+"""The maths of the course: features, losses, penalties, optimizers and models."""

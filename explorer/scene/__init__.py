@@ -1,0 +1,1 @@
+"""The document: everything that a run is a pure function of."""
