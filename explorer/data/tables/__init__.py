@@ -1,0 +1,1 @@
+"""Reads tables as people save them, turns their columns into points, and writes them out again."""
