@@ -8,11 +8,12 @@ their pixels are counted out against that list, all at once.
 
 from collections.abc import Generator, Iterator
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from explorer.data.arrays import Floats, Ints, Mask
+from explorer.engine.pixel_blocks import Blocks, Canvas
 from explorer.learn.neighbours import (
     DROPPED_BITS,
     TOLERANCE,
@@ -23,14 +24,14 @@ from explorer.learn.neighbours import (
     winners,
 )
 
-FIRST_SIDE = 64  # pixels; a power of two, so that it halves down to one
-SMALL_AREA = 64  # pixels; below this, counting the votes is cheaper than more proofs
+SMALL_AREA = 64  # pixels; from here down, counting the votes is cheaper than more proofs
+TINY = 1e-150  # a smaller distance has no square, and may be measured as zero
 
-# Work is counted in distances measured against a shortlist, each about 10 ns with its vote.
+# The unit of work is one pixel measured against one point of a shortlist: 5 to 10 ns.
 CHUNK = 200_000
 SLOW = 2_000_000
 TREE_WORK = 12  # to put a point into a tree, or to get a neighbour out of it
-QUERY_OVERHEAD = 6  # a query costs as much as this many more neighbours
+OVERHEAD = 6  # a query or a vote costs as much as this many more neighbours
 
 
 def neighbour_map(
@@ -38,228 +39,196 @@ def neighbour_map(
 ) -> Iterator[tuple[Ints, bool] | None]:
     """Yield None between chunks of work, and (image[y, x], True) at the end.
 
-    Slow work also yields (image, False) now and then: a coarse picture, finer each time.
+    Slow work also yields (image, False), a coarser picture, whenever the work done has doubled.
     """
-    painter = _Painter(neighbours, xs, ys, k, by_distance, classes)
-    done, next_pause, next_preview = 0, CHUNK, SLOW
+    canvas = Canvas(xs, ys, classes)
+    painter = _Painter(canvas, neighbours, k, by_distance, classes)
+    done, paused_at, next_preview = 0, 0, SLOW
     for work in painter.paint():
         done += work
-        if done >= next_preview and painter.covered:
-            next_pause, next_preview = done + CHUNK // 2, 2 * done
-            yield painter.image(), False
-        elif done >= next_pause:
-            next_pause = done + CHUNK // 2
+        if done >= next_preview and painter.has_sketch:
+            paused_at, next_preview = done, 2 * done
+            yield canvas.image(), False
+        elif done - paused_at >= CHUNK // 2:
+            paused_at = done
             yield None
-    yield painter.image(), True
+    yield canvas.image(), True
 
 
-class _Blocks(NamedTuple):
-    """Equal rectangles of pixels, each with the classes that may have a vote somewhere in it."""
+class _Doubts(NamedTuple):
+    """Blocks that resisted proof, and what the attempt found out about each."""
 
-    height: int
-    width: int
-    rows: Ints  # counted in blocks, not in pixels
-    columns: Ints
-    contenders: Mask
+    blocks: Blocks
+    contenders: Mask  # the classes that may have a vote somewhere in it
+    kth: Floats  # the distance from its centre to the k-th nearest point
+    reach: Floats  # no point farther than this from its centre has a vote in it
 
-    @property
-    def area(self) -> int:
-        return self.height * self.width
-
-    def only(self, chosen: Ints | Mask | slice) -> Self:
-        return self._replace(
-            rows=self.rows[chosen], columns=self.columns[chosen], contenders=self.contenders[chosen]
-        )
-
-    def split(self, up: int, across: int) -> "_Blocks":
-        row, column = np.divmod(np.arange(up * across), across)
-        return _Blocks(
-            self.height // up,
-            self.width // across,
-            (up * self.rows[:, None] + row).ravel(),
-            (across * self.columns[:, None] + column).ravel(),
-            self.contenders.repeat(up * across, axis=0),
+    def only(self, chosen: Mask) -> "_Doubts":
+        return _Doubts(
+            self.blocks.only(chosen), self.contenders[chosen], self.kth[chosen], self.reach[chosen]
         )
 
 
 class _Painter:
-    """Fills in one image. Its generators yield how much work they have just done."""
+    """Fills in one canvas. Its generators yield how much work they have just done."""
 
     def __init__(
-        self,
-        neighbours: Neighbours,
-        xs: Floats,
-        ys: Floats,
-        k: int,
-        by_distance: bool,
-        classes: int,
+        self, canvas: Canvas, neighbours: Neighbours, k: int, by_distance: bool, classes: int
     ) -> None:
-        self.neighbours = neighbours
+        self.canvas = canvas
         self.order = neighbours.order
         self.k = min(k, len(neighbours.x))
         self.by_distance = by_distance
         self.classes = classes
-        self.rows, self.columns = len(ys), len(xs)
-        # Repeat the last pixel until the blocks fit.
-        self.xs, self.ys = (np.append(a, a[-1:].repeat(-len(a) % FIRST_SIDE)) for a in (xs, ys))
-        self.canvas = np.zeros((len(self.ys), len(self.xs)), dtype=np.min_scalar_type(classes))
-        self.covered = False
-
-    def image(self) -> Ints:
-        return self.canvas[: self.rows, : self.columns].copy()
+        self.voters = neighbours.voters(self.k)
+        self.labels = neighbours.targets[self.voters.rows].astype(np.intp)
+        self.present = np.flatnonzero(np.bincount(self.labels))
+        self.diameter = np.linalg.norm(self.voters.tree.maxes - self.voters.tree.mins)
+        self.has_sketch = False
 
     def paint(self) -> Iterator[int]:
-        self.voters = self.neighbours.voters(self.k)
-        self.labels = self.neighbours.targets[self.voters.rows].astype(np.intp)
         yield TREE_WORK * len(self.labels)
-        self.present = np.flatnonzero(np.bincount(self.labels))
-        self.trees = []
+        # With a tree of its own, a class's nearest points are found however many others are nearer.
+        trees = []
         for label in self.present:
-            self.trees.append(kd_tree(self.voters.x.compress(self.labels == label, axis=0)))
-            yield TREE_WORK * self.trees[-1].n
+            trees.append(kd_tree(self.voters.x.compress(self.labels == label, axis=0)))
+            yield TREE_WORK * trees[-1].n
 
-        rows, columns = np.indices(np.array(self.canvas.shape) // FIRST_SIDE).reshape(2, -1)
-        everyone = np.ones((len(rows), len(self.present)), dtype=bool)
-        blocks = _Blocks(FIRST_SIDE, FIRST_SIDE, rows, columns, everyone)
-        while len(blocks.rows) and blocks.area > 1:
-            blocks, reach = yield from self._prove(blocks)
-            self.covered = True
+        blocks = self.canvas.cover()
+        contenders = np.ones((blocks.size, len(trees)), dtype=bool)
+        while blocks.size:
+            doubts = yield from self._prove(blocks, contenders, trees)
+            self.has_sketch = True
             if blocks.area <= SMALL_AREA:
-                blocks = yield from self._count_out(blocks, reach)
-            blocks = self._split(blocks)
-        yield from self._ask(blocks)
+                doubts = yield from self._count_out(doubts)
+            blocks, parents = self.canvas.split(doubts.blocks)
+            contenders = doubts.contenders[parents]
 
-    def _prove(self, blocks: _Blocks) -> Generator[int, None, tuple[_Blocks, Floats]]:
-        """Paint each block as its centre votes. Return those still in doubt, with their reach."""
-        centres, radii = self._circles(blocks)
-        proven, reach = np.empty(len(radii), dtype=bool), np.empty(len(radii))
-        contenders = np.empty_like(blocks.contenders)
-        cost = TREE_WORK * (self.k + QUERY_OVERHEAD) * blocks.contenders.sum(axis=1)
+    def _prove(
+        self, blocks: Blocks, contenders: Mask, trees: list[Any]
+    ) -> Generator[int, None, _Doubts]:
+        """Paint each block as its centre votes. Return those where that may be wrong."""
+        centres, corners = self.canvas.extents(blocks)
+        radii = length(list(corners.T), self.order)
+        doubts = _Doubts(blocks, contenders.copy(), np.empty(blocks.size), np.empty(blocks.size))
+        proven = np.empty(blocks.size, dtype=bool)
+        cost = TREE_WORK * (self.k + OVERHEAD) * contenders.sum(axis=1)
         for chunk in _chunks(cost):
             distances = np.full((*contenders[chunk].shape, self.k), np.inf)
-            for index, tree in enumerate(self.trees):
-                asking = blocks.contenders[chunk, index]
+            for index, tree in enumerate(trees):
+                asking = contenders[chunk, index]
                 found, _ = tree.query(centres[chunk][asking], self.k, p=self.order)
                 distances[asking, index] = found.reshape(-1, self.k)
-            leaders, proven[chunk], reach[chunk] = _forecast(
-                distances, radii[chunk], self.by_distance
+            merged = np.sort(distances.reshape(len(distances), -1))
+            kth = merged[:, self.k - 1]
+            rounding = TOLERANCE * (kth + radii[chunk]) + TINY
+            swing = self._swing(merged[:, 0], radii[chunk]) + rounding
+            leaders, proven[chunk] = _forecast(
+                distances, kth, radii[chunk] + rounding, swing, self.by_distance
             )
-            contenders[chunk] = distances[:, :, 0] <= reach[chunk, None]
-            self._fill(blocks.only(chunk), self.present[leaders, None, None])
+            self.canvas.fill(blocks.only(chunk), self.present[leaders, None, None])
+            doubts.kth[chunk], doubts.reach[chunk] = kth + rounding, kth + swing
+            doubts.contenders[chunk] = distances[:, :, 0] <= doubts.reach[chunk, None]
             yield int(cost[chunk].sum())
-        return blocks._replace(contenders=contenders).only(~proven), reach[~proven]
+        return doubts.only(~proven)
 
-    def _count_out(self, blocks: _Blocks, reach: Floats) -> Generator[int, None, _Blocks]:
-        """Finish the blocks with few points in reach. Return the crowded ones."""
-        centres, _ = self._circles(blocks)
-        tree = self.voters.tree
-        counts = np.empty(len(reach), dtype=np.intp)
-        cost = np.full(len(reach), TREE_WORK * (self.k + QUERY_OVERHEAD))
-        for chunk in _chunks(cost):
-            counts[chunk] = tree.query_ball_point(
-                centres[chunk], reach[chunk], p=self.order, return_length=True
-            )
-            yield int(cost[chunk].sum())
+    def _swing(self, nearest: Floats, radii: Floats) -> Floats:
+        """The most that one point can gain on another as the query moves within the radius."""
+        if self.order != 2:
+            return 2 * radii
+        # Seen from afar all points lie in much the same direction, so they gain and lose together.
+        clearance = np.maximum(nearest - radii, self.diameter / 2 + TINY)
+        swing: Floats = radii * (self.diameter / clearance)
+        return swing
 
-        crowded = counts > min(TREE_WORK * (self.k + QUERY_OVERHEAD), 2**DROPPED_BITS)
+    def _count_out(self, doubts: _Doubts) -> Generator[int, None, _Doubts]:
+        """Finish the blocks with few points in reach. Return those better split again."""
+        blocks = doubts.blocks
+        centres, _ = self.canvas.extents(blocks)
+        counts = yield from self._count_within(centres, doubts.reach)
+        crowded = counts > TREE_WORK * (self.k + OVERHEAD)
+        # Splitting cannot thin a crowd that is tied for the k-th place.
+        fewest = yield from self._count_within(centres[crowded], doubts.kth[crowded])
+        crowded[crowded] = counts[crowded] > TREE_WORK * fewest
+        crowded |= blocks.area * counts > 2 * CHUNK
+        crowded &= blocks.area > 1
+
         # A chunk's lists are all as long as its longest, so keep like with like.
-        queue = np.argsort(counts)[: np.count_nonzero(~crowded)]
-        cost = (blocks.area + TREE_WORK) * (counts[queue] + QUERY_OVERHEAD)
+        queue = np.flatnonzero(~crowded)[np.argsort(counts[~crowded])]
+        cost = (blocks.area + TREE_WORK) * (counts[queue] + OVERHEAD)
         for chunk in _chunks(cost):
             chosen = queue[chunk]
-            _, shortlists = tree.query(centres[chosen], counts[chosen[-1]], p=self.order)
+            _, shortlists = self.voters.tree.query(
+                centres[chosen], counts[chosen[-1]], p=self.order
+            )
             self._vote(blocks.only(chosen), np.sort(shortlists.reshape(len(chosen), -1)))
             yield int(cost[chunk].sum())
-        return blocks.only(crowded)
+        return doubts.only(crowded)
 
-    def _vote(self, blocks: _Blocks, shortlists: Ints) -> None:
+    def _count_within(self, centres: Floats, radii: Floats) -> Generator[int, None, Ints]:
+        counts = np.empty(len(radii), dtype=np.intp)
+        query_work = TREE_WORK * OVERHEAD
+        # The cost is known only afterwards, so allow for a good part of all the points.
+        for chunk in _chunks(np.full(len(radii), query_work + self.k + len(self.labels) // 16)):
+            counts[chunk] = self.voters.tree.query_ball_point(
+                centres[chunk], radii[chunk], p=self.order, return_length=True
+            )
+            yield int((query_work + counts[chunk]).sum())
+        return counts
+
+    def _vote(self, blocks: Blocks, shortlists: Ints) -> None:
         """Hold the vote at every pixel, among the voters on its block's sorted shortlist."""
-        count, slots = shortlists.shape
-        xs, ys = self._pixels(blocks)
+        xs, ys = self.canvas.pixels(blocks)
         dx = self.voters.x[shortlists, 0][:, None, None, :] - xs[:, None, :, None]
         dy = self.voters.x[shortlists, 1][:, None, None, :] - ys[:, :, None, None]
-        # Positive floats sort as their bits do. With the slot in the bits that a distance leaves
-        # free, one plain sort ranks by distance, applies the tie rule and says who is who.
-        keys = length([dx, dy], self.order).view(np.int64)
-        keys |= np.arange(slots)
-        keys.sort()
-        keys = keys[..., : self.k]
-        slot = keys & (2**DROPPED_BITS - 1)
-        distances = (keys - slot).view(np.float64).reshape(-1, self.k)
-        slot += slots * np.arange(count)[:, None, None, None]
-        self._elect(blocks, distances, self.labels[shortlists].take(slot).reshape(-1, self.k))
-
-    def _ask(self, pixels: _Blocks) -> Iterator[int]:
-        """Where even a pair of pixels has a crowd in reach, ask at each."""
-        cost = np.full(len(pixels.rows), 2 * TREE_WORK * (self.k + QUERY_OVERHEAD))
-        for chunk in _chunks(cost):
-            some = pixels.only(chunk)
-            distances, rows = self.neighbours.nearest(np.hstack(self._pixels(some)), self.k)
-            self._elect(some, distances, self.neighbours.targets[rows].astype(np.intp))
-            yield int(cost[chunk].sum())
-
-    def _elect(self, blocks: _Blocks, distances: Floats, labels: Ints) -> None:
-        elected = winners(labels, vote_weights(distances, self.by_distance), self.classes)
-        self._fill(blocks, elected.reshape(-1, blocks.height, blocks.width))
-
-    def _fill(self, blocks: _Blocks, labels: Ints) -> None:
-        tiles = self.canvas.reshape(-1, blocks.height, len(self.xs) // blocks.width, blocks.width)
-        tiles[blocks.rows, :, blocks.columns, :] = labels
-
-    def _pixels(self, blocks: _Blocks) -> tuple[Floats, Floats]:
-        """The xs and the ys of each block's pixels."""
-        return (
-            self.xs.reshape(-1, blocks.width)[blocks.columns],
-            self.ys.reshape(-1, blocks.height)[blocks.rows],
-        )
-
-    def _circles(self, blocks: _Blocks) -> tuple[Floats, Floats]:
-        """Each block's centre, and the distance from there to its farthest pixel."""
-        xs, ys = self._pixels(blocks)
-        low, high = np.array([xs[:, 0], ys[:, 0]]), np.array([xs[:, -1], ys[:, -1]])
-        centres = (low + high) / 2
-        return centres.T, length(list(np.maximum(centres - low, high - centres)), self.order)
-
-    def _split(self, blocks: _Blocks) -> _Blocks:
-        """Halve the sides that are long as distances go, which pixels need not reflect."""
-        tall = self.ys[blocks.height - 1] - self.ys[0]
-        wide = self.xs[blocks.width - 1] - self.xs[0]
-        up = 2 if blocks.height > 1 and 2 * tall >= wide else 1
-        across = 2 if blocks.width > 1 and 2 * wide >= tall else 1
-        parts = blocks.split(up, across)
-        return parts.only(
-            (parts.rows * parts.height < self.rows) & (parts.columns * parts.width < self.columns)
-        )
+        distances, slots = _smallest(length([dx, dy], self.order), self.k)
+        slots += shortlists.shape[1] * np.arange(blocks.size)[:, None, None, None]
+        labels = self.labels[shortlists].take(slots).reshape(-1, self.k)
+        weights = vote_weights(distances.reshape(-1, self.k), self.by_distance)
+        self.canvas.fill(blocks, winners(labels, weights, self.classes).reshape(slots.shape[:-1]))
 
 
-def _forecast(distances: Floats, radii: Floats, by_distance: bool) -> tuple[Ints, Mask, Floats]:
-    """From distances[block, class, j], the centre's distance to the class's j-th nearest point:
+def _forecast(
+    distances: Floats, kth: Floats, radii: Floats, swing: Floats, by_distance: bool
+) -> tuple[Ints, Mask]:
+    """The class that leads at each block's centre, and whether it must win all over the block.
 
-    the class that leads at the centre, whether it is sure to win within the radius,
-    and the reach, beyond which no point gets a vote there.
+    distances[block, class, j] is from the centre to the class's j-th nearest point.
     """
     count, _, k = distances.shape
     blocks = np.arange(count)
-    kth = np.sort(distances.reshape(count, -1))[:, k - 1]
-    radii = radii + TOLERANCE * (radii + kth) + 1e-150
-    reach = kth + 2 * radii
 
     def total(voting: Mask, distances: Floats) -> Floats:
-        votes = voting / np.maximum(distances, 1e-300) if by_distance else voting
+        votes = voting / np.maximum(distances, TINY**2) if by_distance else voting
         return np.asarray(votes @ np.ones(k))
 
     leaders = total(distances <= kth[:, None, None], distances).argmax(axis=1)
     own, rivals = distances[blocks, leaders], distances.copy()
     rivals[blocks, leaders] = np.inf
-    # The leader's j-th point votes if it is nearer than the (k + 1 − j)-th of all the others,
-    # even after it has fallen back by r and they have gained r.
+    # The leader's j-th point has a vote if it is nearer than the (k + 1 − j)-th of all the others.
     others = np.sort(rivals.reshape(count, -1))[:, k - 1 :: -1]
-    sure = own + 2 * radii[:, None] < others
-    # A rival can at best take all the other seats, with those of its points that are in reach.
-    possible = ~sure[:, None, ::-1] & (rivals <= reach[:, None, None])
+    sure = own + swing[:, None] < others
+    # A rival can at best take all the other votes, with those of its points that are in reach.
+    possible = ~sure[:, None, ::-1] & (rivals <= (kth + swing)[:, None, None])
     least = total(sure, own + radii[:, None])
     most = total(possible, rivals - radii[:, None, None]).max(axis=1)
-    return leaders, least > most, reach
+    return leaders, least > most
+
+
+def _smallest(distances: Floats, k: int) -> tuple[Floats, Ints]:
+    """The k smallest on the last axis and their slots, equals in slot order. Spoils its input."""
+    if distances.shape[-1] > 2**DROPPED_BITS:
+        slots = np.argsort(distances, kind="stable")[..., :k]
+        return np.take_along_axis(distances, slots, -1), slots
+    # Positive floats sort as their bits do. With its slot in the bits that a distance leaves free,
+    # a plain sort does the same several times faster.
+    keys = distances.view(np.int64)
+    keys |= np.arange(keys.shape[-1])
+    keys.sort()
+    keys = keys[..., :k].copy()
+    slots = keys & (2**DROPPED_BITS - 1)
+    keys -= slots
+    return keys.view(np.float64), slots
 
 
 def _chunks(costs: Ints) -> list[slice]:

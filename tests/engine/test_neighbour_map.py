@@ -120,3 +120,17 @@ def test_slow_work_shows_fair_likenesses_first():
     for image, exact in previews:
         assert not exact
         assert 0.9 < np.mean(image == final) < 1
+
+
+@pytest.mark.parametrize("by_distance", [False, True])
+@pytest.mark.parametrize("zoom", [5, 300])
+def test_data_seen_from_afar(zoom, by_distance):
+    neighbours = Neighbours(*noise(np.random.default_rng(0)))
+    assert_exact(neighbours, zoom * (XS - 0.3), zoom * (YS - 0.3), 3, by_distance)
+
+
+def test_thousands_tied_for_the_last_place():
+    random = np.random.default_rng(0)
+    on_a_line = np.column_stack([random.random(5000), np.zeros(5000)])
+    neighbours = Neighbours(on_a_line, random.integers(3, size=5000), np.inf)
+    assert_exact(neighbours, np.linspace(0, 1, 9), np.linspace(0, 2, 9), 3, False)
