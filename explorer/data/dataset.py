@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.data.arrays import Floats, Ints, Mask
 
@@ -63,6 +65,7 @@ class Dataset:
     name: str = "Drawn"
     split: Split = ALL_FOR_TRAINING
     threshold: float | None = None
+    stretch: float = 1.0  # what the first feature has been multiplied by
     from_table: bool = False  # real units, so standardizing and a zero start are the defaults
     sample: Sample | None = None
     edited: bool = False
@@ -123,6 +126,13 @@ def make_dataset(
         target_name=target_name,
         class_names=class_names,
     )
+
+
+def class_values(names: tuple[str, ...]) -> NDArray[Any]:
+    """The classes as whole numbers where that is what their names are, and otherwise as text."""
+    if all(re.fullmatch(r"0|-?[1-9][0-9]{0,14}", name) for name in names):
+        return np.array([int(name) for name in names])
+    return np.array(names)
 
 
 def subscript(number: int) -> str:

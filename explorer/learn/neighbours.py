@@ -130,7 +130,8 @@ def winners(labels: Ints, weights: Floats, classes: int) -> Ints:
     queries = np.arange(len(labels))
     support = tally(labels, weights, classes).take(labels + classes * queries[:, None])
     # Neighbours come nearest first, and argmax takes the first of equals.
-    return labels[queries, support.argmax(axis=1)]
+    result: Ints = labels[queries, support.argmax(axis=1)]
+    return result
 
 
 def average(values: Floats, weights: Floats) -> Floats:

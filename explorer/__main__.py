@@ -1,0 +1,5 @@
+"""`python -m explorer` is the `ml-explorer` command."""
+
+from explorer.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,150 @@
+"""The numbers and sentences that stand around the data view."""
+
+import math
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.data.arrays import Floats
+from explorer.data.dataset import Role, Task
+from explorer.engine.moment import Moment, Standing
+from explorer.engine.picture import Follows, Picture
+from explorer.engine.shapes import Phrase
+from explorer.learn.descent import Descent
+from explorer.learn.features import expand, monomials
+from explorer.learn.linear import Linear
+from explorer.learn.metrics import metric
+from explorer.learn.model import Outcome, Trait
+from explorer.learn.words import figure, monomial_name, percent, polynomial
+
+METRIC_TITLES = {
+    Task.CLASSIFY: "accuracy",
+    Task.REGRESS: "mse",
+    Task.PROJECT: "reconstruction error",
+}
+ROLE_TITLES = {Role.TRAIN: "training", Role.VALIDATION: "validation", Role.TEST: "test"}
+MOST_TERMS = 28
+
+
+class Numbers(NamedTuple):
+    metrics: dict[Role, float]
+    cost: float  # NaN where the model has none
+    penalty: float
+    trend: str
+    equation: str
+    phrases: list[Phrase]
+
+
+@dataclass(frozen=True)
+class Figures(Picture[Numbers]):
+    def subject(self, moment: Moment) -> Hashable:
+        return moment.now.run, moment.now.step, moment.now.at_end, tuple(moment.visible_roles())
+
+    def make(self, moment: Moment) -> Iterator[Numbers]:
+        now, task = moment.now, moment.data.task
+        model, state = now.model, now.state
+        metrics = {
+            role: metric(
+                model, state, role, None if task is Task.PROJECT else now.predictions(role)
+            )
+            for role in moment.visible_roles()
+        }
+        records = now.records()
+        cost = records[-1].cost if records[-1].step == now.step else model.cost(state, Role.TRAIN)
+        penalty = model.penalty_paid(state)
+        parts = [
+            (ROLE_TITLES[role], percent(score) if task is Task.CLASSIFY else figure(score))
+            for role, score in metrics.items()
+            if not math.isnan(score)
+        ]
+        if parts:
+            parts[0] = (f"{parts[0][0]} {METRIC_TITLES[task]}", parts[0][1])
+        if isinstance(model, Descent) and model.cost_name == Descent.cost_name:
+            parts.append(("cost J", figure(cost)))
+            if model.penalty.active:
+                parts += [("λR", figure(penalty)), ("J + λR", figure(cost + penalty))]
+        phrases = [
+            phrase
+            for index, (name, value) in enumerate(parts)
+            for phrase in (Phrase("  ·  " * bool(index) + name + " "), Phrase(value, "ink", True))
+        ]
+        trend = "" if now.at_end else model.trend(state, records)
+        written = equation(now) if moment.scene.has(Trait.LINE) else ""
+        yield Numbers(metrics, cost, penalty, trend, written, phrases)
+
+
+def equation(standing: Standing) -> str:
+    """In the data's units, with as many digits as its terms lose by cancelling."""
+    model = standing.model_as(Linear)
+    terms = monomials(model.data.dimensions, model.features.degree)
+    if len(terms) > MOST_TERMS:
+        return ""
+    x = model.x[:: max(1, len(model.x) // 50)]
+    swing = float(np.ptp(model.scores(standing.state, x))) or math.inf
+    names = list(model.data.feature_names)
+
+    def written_about(centre: Floats) -> tuple[Floats, float]:
+        coefficients = model.coefficients(standing.state, centre)[0]
+        sizes = np.abs(expand(x - centre, model.features.degree)[:, 1:] * coefficients[1:])
+        return coefficients, float(sizes.sum(axis=1).max()) / swing
+
+    coefficients, cancelling = written_about(np.zeros(len(names)))
+    if cancelling > 100:
+        centre = np.array([_round_middle(column) for column in x.T])
+        coefficients, cancelling = written_about(centre)
+        shifts = (f"{-c:+.15g}".replace("+", " + ").replace("-", " − ", c > 0) for c in centre)
+        names = [f"({n}{s})" if c else n for n, s, c in zip(names, shifts, centre, strict=True)]
+    digits = int(np.clip(4 + np.log10(np.nan_to_num(cancelling) + 1e-9), 4, 15))
+    pairs = zip(coefficients, (monomial_name(term, names) for term in terms), strict=True)
+    return ("y = " if model.task is Task.REGRESS else "z = ") + polynomial(pairs, digits)
+
+
+def _round_middle(column: Floats) -> float:
+    spread = float(np.ptp(column)) or abs(float(column[0])) or 1.0
+    return round(float(column.mean()), 1 - math.floor(math.log10(spread)))
+
+
+@dataclass(frozen=True)
+class Remarks(Picture[list[str]]):
+    follows = Follows.RUN
+
+    def is_heavy(self, moment: Moment) -> bool:
+        return True
+
+    def make(self, moment: Moment) -> Iterator[list[str]]:
+        yield moment.now.model.remarks()
+
+
+@dataclass(frozen=True)
+class Ending(Picture[Outcome]):
+    """Why the run stopped."""
+
+    follows = Follows.RUN
+
+    def can_make(self, moment: Moment) -> bool:
+        return moment.has_model and moment.now.at_end
+
+    def is_heavy(self, moment: Moment) -> bool:
+        return True
+
+    def make(self, moment: Moment) -> Iterator[Outcome]:
+        yield moment.now.run.outcome()
+
+
+class Rates(NamedTuple):
+    automatic: float
+    limit: float | None
+
+
+@dataclass(frozen=True)
+class LearningRates(Picture[Rates]):
+    follows = Follows.RUN
+
+    def can_make(self, moment: Moment) -> bool:
+        return moment.has_model and isinstance(moment.now.model, Descent)
+
+    def make(self, moment: Moment) -> Iterator[Rates]:
+        model = moment.now.model_as(Descent)
+        yield Rates(model.auto_rate, model.stability_limit)

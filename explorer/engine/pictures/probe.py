@@ -1,0 +1,147 @@
+"""What the model says of the place under the pointer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.data.arrays import Floats, Ints
+from explorer.data.dataset import Task
+from explorer.engine.moment import Moment
+from explorer.engine.picture import Picture
+from explorer.engine.shapes import (
+    XY,
+    Areas,
+    Dots,
+    Drawing,
+    Lines,
+    Shape,
+    Text,
+    marker_size,
+    segments,
+)
+from explorer.learn.model import Trait
+from explorer.learn.models.knn import Knn
+from explorer.learn.neighbours import tally, vote_weights
+from explorer.learn.scorer import Scorer
+from explorer.learn.words import figure, percent
+
+MOST_SPOKES = 300
+
+
+class Query(NamedTuple):
+    x: Floats  # one row of inputs
+    xy: Floats  # its place in the data view
+
+
+def query_at(moment: Moment, place: XY | None) -> Query:
+    """Where the plot hides some inputs, a place is not a query, so the nearest point is."""
+    stage = moment.stage
+    xy = stage.xy.mean(axis=0) if place is None else np.array(place)
+    if moment.scene.is_flat:
+        x = stage.plane.inputs_at(xy[None])
+        return Query(x, xy if stage.plane.has_target else stage.plane.place(x)[0])
+    spread = np.ptp(stage.xy, axis=0)
+    row = int((((stage.xy - xy) / np.where(spread > 0, spread, 1)) ** 2).sum(axis=1).argmin())
+    return Query(moment.data.x[[row]], stage.xy[row])
+
+
+class Ballot(NamedTuple):
+    """A query's neighbours, nearest first, and how they decided."""
+
+    distances: Floats
+    rows: Ints  # of the dataset
+    weights: Floats
+    totals: Floats  # by class; empty for a regression
+    prediction: float
+
+    @staticmethod
+    def at(model: Knn, x: Floats) -> "Ballot":
+        distances, rows = model.nearest(x, model.k)
+        weights, totals = vote_weights(distances, model.by_distance), np.zeros(0)
+        if model.task is Task.CLASSIFY:
+            totals = tally(model.neighbours.targets[rows], weights, len(model.data.class_names))[0]
+        return Ballot(
+            distances[0], model.train[rows[0]], weights[0], totals, model.vote(distances, rows)[0]
+        )
+
+    def words(self, model: Knn) -> str:
+        if model.task is Task.REGRESS:
+            return f"mean of {model.k}: y = {figure(self.prediction)}"
+        names = model.data.class_names
+        order = [label for label in np.argsort(-self.totals, kind="stable") if self.totals[label]]
+        votes = ", ".join(f"{names[label]} {figure(self.totals[label], 3)}" for label in order)
+        tied = int(np.sum(self.totals == self.totals.max())) > 1
+        return f"{votes} → {names[int(self.prediction)]}" + (" (tie: the nearest wins)" * tied)
+
+
+@dataclass(frozen=True)
+class Probe(Picture[Drawing]):
+    place: XY | None
+    hovering: bool
+
+    def can_make(self, moment: Moment) -> bool:
+        wanted = self.hovering or moment.scene.has(Trait.NEIGHBOURS)
+        return moment.has_model and wanted and moment.data.task is not Task.PROJECT
+
+    def is_heavy(self, moment: Moment) -> bool:
+        return moment.now.model.slow
+
+    def make(self, moment: Moment) -> Iterator[Drawing]:
+        query, model = query_at(moment, self.place), moment.now.model
+        if isinstance(model, Knn):
+            yield Drawing(_neighbourhood(moment, model, query))
+            return
+        text = "\n".join(_reading(moment, query.x))
+        shapes: list[Shape] = [Text(query.xy, text, (0, 0), (16, 16), boxed=True, name="reading")]
+        if not moment.scene.is_flat:
+            shapes.append(Dots(query.xy[None], 16, "ring"))
+        yield Drawing(shapes)
+
+
+def _reading(moment: Moment, x: Floats) -> list[str]:
+    model, state, names = moment.now.model, moment.now.state, moment.data.class_names
+    prediction = model.predict(state, x)[0]
+    if model.task is Task.REGRESS:
+        return [f"y = {figure(prediction)}"]
+    if not isinstance(model, Scorer):
+        return [f"→ {names[prediction]}"]
+    z = model.scores(state, x)
+    chances = model.probabilities(z)
+    if chances is not None and z.ndim == 2:
+        rows = zip(model.classes, z[0], chances[0], strict=True)
+        return [f"{names[k]}:  z = {figure(logit, 3)},  y = {percent(p)}" for k, logit, p in rows]
+    chance = "" if chances is None else f" ({percent(chances.max())})"
+    return [f"z = {figure(z[0], 3)} → {names[prediction]}{chance}"]
+
+
+def _neighbourhood(moment: Moment, model: Knn, query: Query) -> list[Shape]:
+    ballot, at = Ballot.at(model, query.x), query.xy
+    neighbours = moment.stage.xy[ballot.rows[:MOST_SPOKES]]
+    if model.task is Task.REGRESS:
+        at = np.array([at[0], ballot.prediction])
+    shapes: list[Shape] = []
+    if moment.scene.is_flat:
+        reach = ballot.distances[-1] * model.scaler.unit
+        if moment.data.dimensions == 2:
+            turn = np.linspace(0, 2 * np.pi, 97)
+            circle = np.column_stack([np.cos(turn), np.sin(turn)])
+            ball = (
+                at
+                + reach * circle / np.linalg.norm(circle, model.neighbours.order, axis=1)[:, None]
+            )
+        else:
+            tall = 100 * (np.ptp(moment.stage.xy[:, 1]) or 1.0)
+            ball = at + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]) * [reach[0], tall]
+        shapes += [
+            Areas([ball], opacity=0.06),
+            Lines([ball], 1.2, opacity=0.7, name="neighbourhood"),
+        ]
+    return [
+        *shapes,
+        Lines(segments(at[None], neighbours), opacity=0.6, name="spokes"),
+        Dots(neighbours, marker_size(len(moment.data)) + 5, "ring", name="neighbours"),
+        Dots(at[None], 9, "knob", name="query"),
+        Text(at, ballot.words(model), (0, 0), (22, 22), boxed=True, name="reading"),
+    ]

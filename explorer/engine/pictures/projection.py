@@ -1,0 +1,168 @@
+"""PCA's axes, projections and residuals, and the clusters and their centres."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.data.arrays import Floats, Ints
+from explorer.data.dataset import Role
+from explorer.engine.moment import Moment, Standing
+from explorer.engine.picture import Picture
+from explorer.engine.plane import Plane
+from explorer.engine.shapes import (
+    Arrow,
+    Dots,
+    Drawing,
+    Lines,
+    Markers,
+    Phrase,
+    Shape,
+    Text,
+    class_ink,
+    keyed,
+    marker_size,
+    sample,
+    sample_note,
+    segments,
+)
+from explorer.engine.viewport import Box, Viewport
+from explorer.learn import least_squares
+from explorer.learn.model import Trait
+from explorer.learn.models.kmeans import KMeans
+from explorer.learn.models.pca import Pca, PrincipalAxes
+from explorer.learn.words import figure
+from explorer.scene.view import Overlay
+
+MOST_RESIDUALS = 500
+
+
+def unit_at(degrees: Floats | float) -> Floats:
+    return np.atleast_2d(np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]).T)
+
+
+def line_through(axes: PrincipalAxes, direction: Floats, plane: Plane, box: Box) -> list[Floats]:
+    """The line through the mean along a direction, long enough to cross the box."""
+    mean, ahead = plane.place(axes.restored(np.array([0 * direction, direction])))
+    size = np.array([box.width, box.height])
+    pace = np.hypot(*((ahead - mean) / size))
+    reach = (np.hypot(*((box.centre - mean) / size)) + 1) / pace if pace > 1e-12 else 0
+    return [mean + np.outer([-reach, reach], ahead - mean)]
+
+
+def centre_places(standing: Standing, plane: Plane, weights: Floats | None = None) -> Floats:
+    model = standing.model_as(KMeans)
+    centres = model.centres(standing.state.weights if weights is None else weights)
+    return plane.place(model.scaler.undo(centres))
+
+
+@dataclass(frozen=True)
+class Projection(Picture[Drawing]):
+    """Its grips are the ends of the first axis, and its payload the principal axes."""
+
+    viewport: Viewport
+    collapse: float = 0.0  # how far the points have travelled toward their projections
+
+    def can_make(self, moment: Moment) -> bool:
+        return moment.has_model and moment.scene.has(Trait.COMPONENTS)
+
+    def make(self, moment: Moment) -> Iterator[Drawing]:
+        model, stage, data = moment.now.model_as(Pca), moment.stage, moment.data
+        axes, plane = stage.principal, stage.plane
+        angle = moment.scene.view.angle if data.dimensions == 2 else None
+        kept = model.kept if angle is None else unit_at(angle)
+        rows = sample(len(data), MOST_RESIDUALS)
+        rebuilt = plane.place(axes.rebuild(data.x[rows], kept))
+        shapes: list[Shape] = [
+            Lines(segments(stage.xy[rows], rebuilt), ink="mistake", opacity=0.55, name="residuals"),
+            *self._least_squares(moment, rows),
+        ]
+        caption = keyed("—", "mistake", "residual") + keyed("•", "ink", "reconstruction")
+        caption += sample_note(len(rows), len(data), "Drawn for")
+        if len(kept) == 1:
+            line = line_through(axes, kept[0], plane, self.viewport.box)
+            shapes.append(Lines(line, 1.6, ink="ink" if angle is None else "accent", name="line"))
+        if angle is not None:
+            error = figure(float(model.error_along(kept)[0]))
+            caption += keyed("—", "accent", f"your line at {angle:.0f}°: error {error}")
+        if data.dimensions == 2 and moment.shows(Overlay.LEAST_SQUARES):
+            caption += keyed("—", "warning", "least squares: vertical residuals")
+        shapes += [Dots(rebuilt, 4.5, name="projections"), *_axis_arrows(axes, plane)]
+        if self.collapse:
+            travelled = stage.xy + self.collapse * (
+                plane.place(axes.rebuild(data.x, kept)) - stage.xy
+            )
+            shapes.append(Markers(travelled, data.labels, data.roles, marker_size(len(data))))
+        grips = self._grips(axes, kept[0] if len(kept) else axes.directions[0], plane)
+        if data.dimensions == 2 and axes.variances.any():
+            shapes.append(Dots(grips, 13, "knob", ink="accent", name="grips"))
+            yield Drawing(shapes, caption, grips=grips, payload=axes)
+        else:
+            yield Drawing(shapes, caption)
+
+    def _grips(self, axes: PrincipalAxes, direction: Floats, plane: Plane) -> Floats:
+        mean, ahead = plane.place(axes.restored(np.array([0 * direction, direction])))
+        pixels = np.hypot(*((ahead - mean) / self.viewport.pixel)) or 1.0
+        reach = 0.42 * min(self.viewport.columns, self.viewport.rows) / pixels
+        grips: Floats = mean + np.outer([-reach, reach], ahead - mean)
+        return grips
+
+    def _least_squares(self, moment: Moment, rows: Ints) -> list[Shape]:
+        if not (moment.shows(Overlay.LEAST_SQUARES) and moment.data.dimensions == 2):
+            return []
+        xy = moment.stage.xy
+        training = xy[moment.data.rows(Role.TRAIN)]
+        mean = training.mean(axis=0)
+        centred = training - mean
+        (slope,), _ = least_squares.solve(centred[:, :1], centred[:, 1], np.zeros(1))
+
+        def on_line(x: Floats) -> Floats:
+            return np.column_stack([x, mean[1] + slope * (x - mean[0])])
+
+        return [
+            Lines(segments(xy[rows], on_line(xy[rows, 0])), ink="warning", opacity=0.6),
+            Lines(
+                [on_line(np.array(self.viewport.box[:2]))], 1.8, ink="warning", name="least squares"
+            ),
+        ]
+
+
+def _axis_arrows(axes: PrincipalAxes, plane: Plane) -> list[Shape]:
+    """From the mean, two standard deviations along each of the first two components."""
+    reaches = 2 * np.sqrt(axes.variances[:2, None]) * axes.directions[:2]
+    mean, *tips = plane.place(axes.restored(np.vstack([0 * reaches[0], reaches])))
+    shapes: list[Shape] = []
+    for number, tip in enumerate(tips):
+        if axes.variances[number] > 1e-12 * axes.variances[0]:
+            label = Text(tip, f"PC{number + 1}", (0.5, 1), (0, -7), bold=True)
+            shapes += [Arrow(mean, tip, 2.5, name="axis"), label]
+    return [*shapes, Dots(mean[None], 11, "knob", name="mean")]
+
+
+@dataclass(frozen=True)
+class Clusters(Picture[Drawing]):
+    """The points in their clusters' colours. Its grips are the centres."""
+
+    def can_make(self, moment: Moment) -> bool:
+        return moment.has_model and moment.scene.has(Trait.CLUSTERS)
+
+    def make(self, moment: Moment) -> Iterator[Drawing]:
+        now, data, xy = moment.now, moment.data, moment.stage.xy
+        clusters = now.model.clusters(now.state)
+        labels = np.where(clusters < 0, -1, clusters % 10)
+        points = Markers(xy, labels, data.roles, marker_size(len(data)), name="points")
+        caption = [Phrase("Colours repeat after ten clusters.  ")] if clusters.max() >= 10 else []
+        if not moment.scene.has(Trait.CENTRES):
+            yield Drawing([points], caption)
+            return
+        centres = centre_places(now, moment.stage.plane)
+        shapes: list[Shape] = []
+        if now.state.memory and len(data) <= MOST_RESIDUALS:
+            shapes.append(Lines(segments(xy, centres[clusters]), opacity=0.18, name="residuals"))
+        shapes.append(points)
+        if now.state.move:
+            before = centre_places(now, moment.stage.plane, now.state.move.before)
+            shapes.append(Lines(segments(before, centres), 2.5, name="move"))
+        shapes.append(Dots(centres, 23, "knob", name="centres"))
+        shapes += [Dots(centres[[i]], 13, "cross", ink=class_ink(i)) for i in range(len(centres))]
+        yield Drawing(shapes, caption, grips=centres, payload=now)

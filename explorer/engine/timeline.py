@@ -1,0 +1,98 @@
+"""Keeps a scene's run and its pinned runs on one step."""
+
+from __future__ import annotations
+
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.engine.history import COST, PENALTY, STEP
+from explorer.engine.run import Position, Run
+from explorer.scene.scene import Scene
+
+
+class Progress(NamedTuple):
+    step: int = 0
+    first: int = 0
+    last: int = 0  # where the runs end, or their step limit while that is unknown
+    end_known: bool = False
+    eventful: int = 1  # how many steps hold nearly all of the visible movement
+
+    @property
+    def finished(self) -> bool:
+        return self.end_known and self.step >= self.last
+
+
+class Timeline:
+    def __init__(self, scene: Scene, earlier: Timeline | None) -> None:
+        self.key = scene.content_key()
+        known = {run.scene.run_key(): run for run in earlier.runs} if earlier else {}
+        self.runs: list[Run] = [
+            known.setdefault(part.run_key(), Run(part)) for part in (scene, *scene.pinned_scenes)
+        ]
+        self.positions: tuple[Position, ...] | None = None  # all runs at one step, once there
+        self._goal_reached: int | None = None
+
+    @property
+    def heavy(self) -> bool:
+        return any(run.heavy for run in self.runs)
+
+    def is_at(self, goal: int) -> bool:
+        return self._goal_reached == goal
+
+    def seek(self, goal: int, seconds: float) -> None:
+        """Moves `positions` as near to the goal as the time allows."""
+        deadline = perf_counter() + seconds
+        while behind := [run for run in self.runs if not run.knows(goal)]:
+            laggard = min(behind, key=lambda run: (run.built, run.head.step))
+            laggard.extend(goal, min(deadline, perf_counter() + seconds / len(behind)))
+            if perf_counter() > deadline:
+                break
+        if not all(run.built for run in self.runs):
+            return
+        step = min([goal, *(run.head.step for run in self.runs if not run.knows(goal))])
+        # A run that is ahead of the laggard must be replayed, which gets time of its own.
+        deadline = perf_counter() + seconds
+        positions = [run.position(step, deadline) for run in self.runs]
+        if None not in positions:
+            self.positions = tuple(position for position in positions if position)
+            self._goal_reached = goal if step == goal else None
+
+    def needs_look_ahead(self) -> list[Run]:
+        """Runs that have yet to reach their horizon, or to learn whether they end right there."""
+        assert self.positions
+        wanted = max(position.step for position in self.positions) + 1
+        return [run for run in self.runs if not (run.milestone is not None and run.knows(wanted))]
+
+    def look_ahead(self, seconds: float) -> None:
+        deadline = perf_counter() + seconds
+        for run in self.needs_look_ahead():
+            run.extend(max(run.horizon, run.head.step + 1), deadline)
+
+    def progress(self, positions: tuple[Position, ...]) -> Progress:
+        runs = [run for run in self.runs if not run.problem]
+        if not runs:
+            return Progress()
+        ends = [run.head.step if run.status else run.model.step_limit for run in runs]
+        return Progress(
+            step=max(position.step for position in positions),
+            first=self.runs[0].history.first_step,
+            last=max(ends),
+            end_known=all(run.status for run in runs),
+            eventful=max(_eventful_steps(run) for run in runs),
+        )
+
+
+def _eventful_steps(run: Run) -> int:
+    """The steps that it takes for the objective to make 97% of its fall."""
+    table = run.history.table(until=run.horizon)
+    objective, steps = table[:, COST] + table[:, PENALTY], table[:, STEP] - table[0, STEP]
+    nearly_done = objective <= objective.min() + 0.03 * (objective[0] - objective.min())
+    return int(max(steps[np.argmax(nearly_done)], min(steps[-1], 15), 1))
+
+
+def watchable_speed(progress: Progress) -> float:
+    """Steps per second that spread the visible movement over five seconds, then hurry."""
+    lateness = max(1.0, (progress.step - progress.first) / progress.eventful)
+    return float(max(1.5, progress.eventful / 5) * lateness**1.6)

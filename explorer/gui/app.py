@@ -1,0 +1,92 @@
+"""Starts Qt, and runs a window until it is closed."""
+
+import gc
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
+from threading import Thread
+from types import TracebackType
+
+from PySide6.QtCore import QEvent, QEventLoop, QSize, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from explorer.data.assets import asset
+from explorer.gui.theme import THEME
+from explorer.gui.window import Window
+from explorer.scene.scene import Scene
+
+USUAL_SIZE = QSize(1400, 860)
+
+
+@cache
+def application() -> QApplication:
+    app = QApplication.instance() or QApplication(["ml-explorer"])
+    assert isinstance(app, QApplication)
+    app.setApplicationName("ml-explorer")
+    app.setDesktopFileName("ml-explorer")
+    app.setWindowIcon(QIcon(str(asset("icons", "app.svg"))))
+    THEME.install()
+    return app
+
+
+@contextmanager
+def opened(scene: Scene, playing: bool = False, size: QSize | None = None) -> Iterator[Window]:
+    """A window on the scene, which is gone without trace after the block."""
+    app = application()
+    collecting, interval = gc.isenabled(), sys.getswitchinterval()
+    gc.disable()  # the player collects instead, on this thread
+    sys.setswitchinterval(0.001)  # so that work aside cannot keep painting waiting for long
+    window = Window(scene, playing)
+    try:
+        window.resize(size or USUAL_SIZE.boundedTo(app.primaryScreen().availableSize()))
+        window.show()
+        yield window
+    finally:
+        window.player.stop()
+        window.deleteLater()
+        app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        sys.setswitchinterval(interval)
+        if collecting:
+            gc.enable()
+
+
+def run(window: Window) -> Scene:
+    """Until the user closes it. Gives the scene as they left it."""
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            window.close()
+            return
+        usual_hook(kind, error, trace)
+        QTimer.singleShot(
+            0, window, lambda: window.report("".join(traceback.format_exception(error)))
+        )
+
+    loop, usual_hook = QEventLoop(), sys.excepthook
+    window.closed.connect(loop.quit)
+    # SciPy is slow to import, so it waits until the window is up, and is there before it is missed.
+    QTimer.singleShot(150, window, lambda: Thread(target=_warm_up, daemon=True).start())
+    sys.excepthook = report
+    try:
+        loop.exec()
+    finally:
+        sys.excepthook = usual_hook
+    return window.session.scene
+
+
+def settle(window: Window) -> None:
+    """Waits until the window shows all that there is to show. Its run must be paused, or end."""
+    QApplication.processEvents()
+    while not window.idle:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        QApplication.processEvents()
+
+
+def _warm_up() -> None:
+    import_module("scipy.optimize")

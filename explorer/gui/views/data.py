@@ -1,0 +1,249 @@
+"""The data view: the points, what the model makes of them, and the tools that edit them."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
+
+from explorer.data.arrays import Floats
+from explorer.data.dataset import Role, Task
+from explorer.data.generators import true_function
+from explorer.engine.engine import Frame
+from explorer.engine.picture import Picture
+from explorer.engine.pictures.marks import Rings, SingledOut, WeightMarks
+from explorer.engine.pictures.pinned import Pinned
+from explorer.engine.pictures.points import Points
+from explorer.engine.pictures.probe import Probe
+from explorer.engine.pictures.projection import Clusters, Projection
+from explorer.engine.pictures.regions import Regions
+from explorer.engine.pictures.residuals import Residuals
+from explorer.engine.pictures.voronoi import Voronoi
+from explorer.engine.plane import Plane, stage_key
+from explorer.engine.shapes import Chart, Dots
+from explorer.gui.plot import Layer
+from explorer.gui.session import Session
+from explorer.gui.tools import TOOLS, Grip, Tool
+from explorer.gui.views.base import Toggle, View
+from explorer.learn.model import Trait
+from explorer.learn.models.knn import K
+from explorer.learn.recipe import DEGREE
+from explorer.scene.scene import Scene
+from explorer.scene.view import DATA_CAMERA, Overlay
+
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+
+
+class DataView(View):
+    key, title = DATA_CAMERA, "Data"
+    tip = "Click to use the tool. Or move a cursor with the arrow keys, and press Enter."
+    can_roam = True
+
+    tool_changed = Signal()
+    menu_wanted = Signal(object)  # at this global position
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.tools = {kind.key: kind(self) for kind in TOOLS}
+        self.tool: Tool = self.tools["add"]
+        self._active: Tool | None = None  # the one that has the present stroke
+        self._key_cursor: Floats | None = None
+        self._pressed_at = self.rect().center()
+        self._collapse = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=900)
+        self._collapse.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self._collapse.valueChanged.connect(self.wants_changed)
+        self._collapsing = False
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(self.tool.cursor)
+        session.changed.connect(self._follow_scene)
+        self._follow_scene()
+
+    @staticmethod
+    def toggles(scene: Scene) -> list[Toggle]:
+        data, regress = scene.data, scene.data.task is Task.REGRESS
+        turns = scene.has(Trait.COMPONENTS)
+        planar = scene.is_flat and data.dimensions == 2
+        has_vector = scene.has(Trait.WEIGHTS) and scene.is_flat and scene.settings[DEGREE] == 1
+        offers = {
+            Toggle(Overlay.RESIDUALS, "residuals", "A line from each point to the fit."): regress,
+            Toggle(Overlay.SQUARES, "squares", "Each residual’s square."): regress,
+            Toggle(Overlay.NOISE, "Gaussian", "The noise around the fit."): regress
+            and scene.is_flat,
+            Toggle(Overlay.TRUTH, "truth", "The generator’s function."): bool(true_function(data)),
+            Toggle(Overlay.NORMAL, "w", "The weight vector."): has_vector and not regress,
+            Toggle(Overlay.VORONOI, "cells", "Each point’s Voronoi cell."): _has_cells(scene),
+            Toggle(Overlay.LEAST_SQUARES, "least squares", "Regress x₂ on x₁."): turns and planar,
+            Toggle(Overlay.COLLAPSE, "project", "Move the points to their projections."): turns,
+            Toggle(Overlay.TEST, "reveal test", "Show results on the test points."): bool(
+                len(data.rows(Role.TEST))
+            ),
+        }
+        return [toggle for toggle, offered in offers.items() if offered]
+
+    def set_tool(self, key: str) -> None:
+        self.tool = self.tools[key]
+        self.setCursor(self.tool.cursor)
+        self.tool_changed.emit()
+        self.redraw()
+
+    @property
+    def plane(self) -> Plane | None:
+        """None until the points on screen are those of the open dataset."""
+        points, data = self.drawing(Points), self.session.scene.data
+        if not points:
+            return None
+        plane: Plane = points.payload
+        return (
+            plane
+            if (plane.data.feature_names, plane.data.task) == (data.feature_names, data.task)
+            else None
+        )
+
+    def pictures(self) -> list[Picture[Any]]:
+        scene, viewport = self.session.scene, self.viewport
+        cells = _has_cells(scene) and Overlay.VORONOI in scene.view.overlays
+        hovering = self.pointer is not None and not self.is_held
+        return [
+            Regions(self.fine_viewport),
+            *([Voronoi(self.fine_viewport)] if cells else []),
+            Residuals(viewport),
+            Pinned(viewport),
+            WeightMarks(viewport),
+            Points(),
+            Clusters(),
+            Projection(viewport, self._collapse.currentValue()),
+            Rings(),
+            SingledOut(),
+            Probe(scene.view.query, hovering),
+        ]
+
+    def show_frame(self, frame: Frame) -> None:
+        points = frame.get(Points)
+        is_current = stage_key(frame.scene) == stage_key(self.session.scene)
+        if points and points.chart and is_current and not self.camera(5):
+            # The fit is kept, so that the view stays put while points come and go.
+            self.set_camera((*points.chart.box, points.chart.ratio))
+        if is_current or self.camera(5):
+            super().show_frame(frame)
+
+    def chart_to_show(self) -> Chart | None:
+        points = self.drawing(Points)
+        return self.roamed_chart(points.chart) if points and points.chart else None
+
+    def layers(self) -> list[Layer]:
+        replaced = self.drawing(Clusters) or (
+            self.drawing(Projection) and self._collapse.currentValue()
+        )
+        points = self.drawing(Points)
+        layers = [
+            layer
+            for layer in super().layers()
+            if not (replaced and points and layer.shapes is points.shapes)
+        ]
+        if feedback := (self._active or self.tool).feedback():
+            layers.append(Layer(feedback))
+        if self._key_cursor is not None:
+            layers.append(Layer([Dots(self._key_cursor[None], 22, "cross", ink="accent")]))
+        return layers
+
+    def _follow_scene(self) -> None:
+        scene = self.session.scene
+        collapsing = Overlay.COLLAPSE in scene.view.overlays and scene.has(Trait.COMPONENTS)
+        if collapsing != self._collapsing:
+            self._collapsing, ways = collapsing, QVariantAnimation.Direction
+            self._collapse.setDirection(ways.Forward if collapsing else ways.Backward)
+            self._collapse.start()
+        if not self.tool.applies(scene):
+            self.set_tool("add")
+
+    @property
+    def is_animating(self) -> bool:
+        return self._collapse.state() == QVariantAnimation.State.Running
+
+    def point_at(self, xy: Floats | None) -> None:
+        super().point_at(xy)
+        if xy is not None:
+            self.session.change_view(query=(float(xy[0]), float(xy[1])))
+        on_grip = xy is not None and self.grip_at(xy)
+        self.setCursor(Qt.CursorShape.OpenHandCursor if on_grip else self.tool.cursor)
+        self.redraw()
+
+    def press(self, xy: Floats) -> None:
+        if self.plane:
+            grip = self.grip_at(xy)
+            self._active = Grip(self, *grip) if grip else self.tool
+            self._active.press(xy)
+
+    def drag(self, xy: Floats) -> None:
+        self.pointer = xy
+        if self._active and self.plane:
+            self._active.drag(xy)
+            self.redraw()
+
+    def release(self, xy: Floats) -> None:
+        active, self._active = self._active, None
+        if active:
+            active.release(xy)
+            self.redraw()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._key_cursor, self._pressed_at = None, event.position().toPoint()
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        is_click = (event.position().toPoint() - self._pressed_at).manhattanLength() < 4
+        if event.button() == Qt.MouseButton.RightButton and is_click and not self.is_held:
+            self.menu_wanted.emit(event.globalPosition().toPoint())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter is a click. Shift with the arrows drags, and Alt makes them fine."""
+        modifiers = event.modifiers()
+        here = (
+            self.box.centre
+            if self._key_cursor is None or not self.box.holds(self._key_cursor)
+            else self._key_cursor
+        )
+        if event.key() in ARROWS:
+            stride = 2 if modifiers & Qt.KeyboardModifier.AltModifier else 14
+            there = here + stride * self.viewport.pixel * ARROWS[event.key()]
+            self._key_cursor = np.clip(there, self.box[::2], self.box[1::2])
+            if modifiers & Qt.KeyboardModifier.ShiftModifier:
+                self._hold_by_key(here)
+                self.drag(self._key_cursor)
+            else:
+                self._let_go_by_key()
+                self.point_at(self._key_cursor)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._key_cursor = here
+            self._hold_by_key(here)
+            self._let_go_by_key()
+        else:
+            super().keyPressEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Shift:
+            self._let_go_by_key()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._let_go_by_key()
+        self._key_cursor = None
+        self.redraw()
+
+    def _hold_by_key(self, xy: Floats) -> None:
+        if not self.is_held:
+            self.hold(Qt.MouseButton.LeftButton, xy)
+
+    def _let_go_by_key(self) -> None:
+        if self._key_cursor is not None:
+            self.let_go(self._key_cursor)
+
+
+def _has_cells(scene: Scene) -> bool:
+    planar = scene.is_flat and scene.data.dimensions == 2
+    return scene.has(Trait.NEIGHBOURS) and planar and scene.settings[K] == 1
