@@ -11,6 +11,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from explorer.data.errors import InputError
+from explorer.display import require_qt
 
 if TYPE_CHECKING:
     from explorer.scene.scene import Scene
@@ -51,11 +52,13 @@ def show(
 
     The points come back as `scene.X` and `scene.t`.
     """
+    require_qt(on_screen=True)
     from explorer.gui import app
 
     with _scene(X, t, model, seed, settings) as scene:
         fresh = scene.is_iterative and scene is not X
         with app.opened(replace(scene, step=0, resume=None) if fresh else scene, fresh) as window:
+            window.files.start(None)
             return app.run(window)
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from explorer.data.errors import InputError
+from explorer.display import require_qt
 
 if TYPE_CHECKING:
     from explorer.data.tables.table import ReadOptions
@@ -55,6 +56,7 @@ def _show(words: list[str]) -> None:
     args = parser.parse_args(words)
 
     from explorer.scene.file import is_scene_file
+    from explorer.scene.lessons import is_lesson
     from explorer.scene.opening import Options, open_source
     from explorer.scene.sources import EXAMPLES, opening_scene
 
@@ -68,10 +70,16 @@ def _show(words: list[str]) -> None:
     if scene.is_iterative and scene.step is None and (playing or not is_saved):
         scene = replace(scene, step=0, resume=None)
 
+    require_qt(on_screen=True)
     from explorer.gui import app
 
-    with app.opened(scene, playing) as window:
+    lesson = args.source is not None and is_lesson(args.source)
+    # A lesson borrows the window, so leaving it must leave something to go back to.
+    with app.opened(opening_scene() if lesson else scene, playing and not lesson) as window:
         window.player.set_speed(args.speed)
+        window.files.start(args.source if is_saved else None)
+        if lesson:
+            window.lessons.open(args.source)
         app.run(window)
 
 
@@ -101,7 +109,17 @@ def _fit(words: list[str]) -> None:
 
 
 def _render(words: list[str]) -> None:
-    raise NotImplementedError
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    require_qt(on_screen=False)
+    from explorer.gui.export import render
+    from explorer.scene.opening import open_source
+
+    parser = _parser("render", "Draw a picture or an animation, with no display.")
+    parser.add_argument("source", metavar="SOURCE", help=SOURCE_HELP)
+    _add_scene_options(parser)
+    render.add_arguments(parser)
+    args = parser.parse_args(words)
+    render.render(open_source(args.source, _options(args)), args)
 
 
 def _inspect(words: list[str]) -> None:
@@ -121,6 +139,7 @@ def _list(words: list[str]) -> None:
 
     from explorer.learn.models import MODELS
     from explorer.scene.data_settings import DATA_SETTINGS
+    from explorer.scene.lessons import lesson_names
     from explorer.scene.sources import DATASETS
 
     models = {
@@ -128,7 +147,7 @@ def _list(words: list[str]) -> None:
         for name, model in MODELS.items()
         if model.available
     }
-    _print({"datasets": DATASETS, "lessons": [], "models": models})
+    _print({"datasets": DATASETS, "lessons": lesson_names(), "models": models})
 
 
 class _Parser(argparse.ArgumentParser):

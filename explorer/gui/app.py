@@ -47,6 +47,8 @@ def opened(scene: Scene, playing: bool = False, size: QSize | None = None) -> It
         yield window
     finally:
         window.player.stop()
+        if window.presentation.on:
+            THEME.set_scale(1)
         window.deleteLater()
         app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         sys.setswitchinterval(interval)

@@ -68,11 +68,11 @@ class Commands:
 
     def _add_edit_menu(self) -> None:
         session, menu = self._session, self.menus["edit"]
-        self._enter(menu, "undo", session.undo_stack.createUndoAction(self._window), Standard.Undo)
+        self._enter(menu, "undo", session.undo_group.createUndoAction(self._window), Standard.Undo)
         self._enter(
             menu,
             "redo",
-            session.undo_stack.createRedoAction(self._window),
+            session.undo_group.createRedoAction(self._window),
             ["Ctrl+Shift+Z", "Ctrl+Y"],
         )
         menu.addSeparator()

@@ -16,6 +16,7 @@ from explorer.engine.pictures.figures import LearningRates
 from explorer.gui.dataset_picker import GENERATOR_SETTINGS, DatasetPicker
 from explorer.gui.session import Session
 from explorer.gui.setting_controls import Control, NumberControl, control_for, named_row
+from explorer.gui.theme import THEME
 from explorer.gui.widgets import Picker, column, label, literal, plain_tip
 from explorer.learn.model import Trait
 from explorer.learn.models import models_for
@@ -34,7 +35,8 @@ class RecipePanel(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.setFixedWidth(WIDTH)
+        THEME.changed.connect(self._restyle)
+        self._restyle()
         self._session = session
         self._controls: dict[Setting[Any], Control] = {}
         self._order: list[QWidget] = []
@@ -81,6 +83,9 @@ class RecipePanel(QFrame):
         session.edited.connect(self._show_scene)
         session.changed.connect(self._follow_view)
         self._follow_view()
+
+    def _restyle(self) -> None:
+        self.setFixedWidth(round(WIDTH * THEME.scale))
 
     def control(self, key: str) -> Control:
         return self._controls[self._session.scene.setting(key)]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
 from explorer.data.arrays import Ints
 from explorer.data.dataset import Dataset
@@ -33,7 +33,13 @@ class Session(QObject):
         self.scene = scene
         self.playing = playing and scene.is_iterative
         self.frame: Frame | None = None  # the newest that the engine has made
-        self.undo_stack = QUndoStack(self, undoLimit=UNDO_LIMIT)
+        self.work_stack = self.undo_stack = QUndoStack(self, undoLimit=UNDO_LIMIT)
+        self._lesson_stack = QUndoStack(self, undoLimit=UNDO_LIMIT)
+        self.undo_group = QUndoGroup(self)
+        self.undo_group.addStack(self.work_stack)
+        self.undo_group.addStack(self._lesson_stack)
+        self.undo_group.setActiveStack(self.work_stack)
+        self._set_aside: Scene | None = None
         self.active_class = 0
         self.hovered: Ints = NO_ROWS
         self.selected: Ints = NO_ROWS
@@ -78,6 +84,28 @@ class Session(QObject):
         self.select(NO_ROWS)
         self.playing = playing
         self.undo_stack.push(_Edit(self, name, self.scene, scene, None))
+
+    @property
+    def work(self) -> Scene:
+        """The user's own scene, even while a lesson has the window."""
+        return self._set_aside or self.scene
+
+    def lend_to_lesson(self, scene: Scene, playing: bool = False) -> None:
+        """Shows a lesson's scene, with an undo history of its own that starts here."""
+        self._set_aside = self.work
+        self._lesson_stack.clear()
+        self._switch(self._lesson_stack, scene, playing)
+
+    def take_back(self) -> None:
+        if work := self._set_aside:
+            self._set_aside = None
+            self._switch(self.work_stack, work, playing=False)
+
+    def _switch(self, stack: QUndoStack, scene: Scene, playing: bool) -> None:
+        self.undo_stack, self.playing = stack, playing
+        self.undo_group.setActiveStack(stack)
+        self.select(NO_ROWS)
+        self._restore(scene)
 
     def start_by_hand(self, weights: Any) -> None:
         if np.abs(weights).max() < 1e100:

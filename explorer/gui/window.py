@@ -13,14 +13,19 @@ from explorer.engine.picture import Picture
 from explorer.gui.cards import Card, TabbedCard
 from explorer.gui.commands import Commands
 from explorer.gui.data_card import DataCard
+from explorer.gui.export import Exports
+from explorer.gui.files import Files
+from explorer.gui.lessons import Lessons
 from explorer.gui.notice import Notice
 from explorer.gui.player import Player
+from explorer.gui.presentation import Presentation
 from explorer.gui.recipe_panel import RecipePanel
 from explorer.gui.session import Session
 from explorer.gui.transport import Transport
 from explorer.gui.views import LOWER_VIEWS, UPPER_VIEWS
 from explorer.gui.views.base import View
 from explorer.gui.widgets import Button, column, label, row
+from explorer.gui.worked_panel import WorkedPanel
 from explorer.scene.scene import Scene
 from explorer.scene.sources import with_task
 
@@ -55,16 +60,23 @@ class Window(QMainWindow):
         self.menu_bar = QMenuBar()
         self.commands = Commands(self)
         self.transport = Transport(session, self.player, self.commands.actions)
-        self.panels: list[Panel] = [self.data_card, self.recipe, self.transport]
+        self.worked = WorkedPanel(session)
+        self.panels: list[Panel] = [self.data_card, self.recipe, self.transport, self.worked]
         self.tasks = {task: Button(title) for task, title in TASKS.items()}
         self._lay_out()
         self.notice = Notice(self)
         self._reported = ""
+        self.files = Files(self)
+        self.exports = Exports(self)
+        self.lessons = Lessons(self)
+        self.presentation = Presentation(self)
+        self._add_top_buttons()
 
         self.player.shown.connect(self._show_frame)
         session.notified.connect(self.notice.tell)
         session.edited.connect(self._show_task)
         session.lit_changed.connect(self.player.refresh)
+        self.recipe.columns_wanted.connect(self.files.choose_columns)
         self.data_card.view.menu_wanted.connect(self.commands.show_point_menu)
         for card in self.cards:
             card.wants_changed.connect(self.player.refresh)
@@ -86,7 +98,7 @@ class Window(QMainWindow):
         self.top_row.setContentsMargins(4, 0, 0, 0)
         self.top_bar, self.middle, self.side = QWidget(), QWidget(), QWidget()
         self.top_bar.setLayout(self.top_row)
-        self.middle_column = column(self.data_card, spacing=GAP)
+        self.middle_column = column(self.data_card, self.worked, spacing=GAP)
         self.middle_column.setStretch(0, 1)
         self.middle.setLayout(self.middle_column)
         side_column = column(self.upper_card, self.lower_card, spacing=GAP)
@@ -95,7 +107,7 @@ class Window(QMainWindow):
         self.side.setLayout(side_column)
         self.body = row(self.recipe, self.middle, self.side, spacing=GAP)
         # Stretch alone decides the columns' widths, so that nothing in them can make them jump.
-        for part, share in ((self.middle, 61), (self.side, 39)):
+        for part, share in ((self.middle, 60), (self.side, 40)):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             self.body.setStretchFactor(part, share)
         page = column(self.top_bar, self.body, self.transport, spacing=GAP)
@@ -104,6 +116,18 @@ class Window(QMainWindow):
         centre.setLayout(page)
         self.setCentralWidget(centre)
         self.setMinimumSize(1000, 600)
+
+    def _add_top_buttons(self) -> None:
+        actions = self.commands.actions
+        self.commands.menus["file"].addSeparator()
+        self.commands.add("file", "quit", "Quit", "Ctrl+Q", self.close)
+        export = Button("Export", "export", "Pictures, animations, tables and code")
+        export.setMenu(self.exports.menu)
+        export.setPopupMode(Button.ToolButtonPopupMode.InstantPopup)
+        self.top_row.addWidget(Button.for_action(actions["lessons"], "lessons", "Lessons"))
+        self.top_row.addWidget(Button.for_action(actions["open"], "open", "Open"))
+        self.top_row.addWidget(export)
+        self.top_row.addWidget(Button.for_action(actions["present"], "present", "Present"))
 
     @property
     def views(self) -> list[View]:
@@ -120,7 +144,10 @@ class Window(QMainWindow):
         self.arrange()
 
     def go_back(self) -> None:
-        self.maximize(None)
+        if self.maximized:
+            self.maximize(None)
+        elif self.presentation.on:
+            self.presentation.toggle()
 
     def arrange(self) -> None:
         if self.maximized and not self.maximized.view:
@@ -165,5 +192,8 @@ class Window(QMainWindow):
         self.notice.place()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_close():
+            event.ignore()
+            return
         self.player.stop()
         self.closed.emit()

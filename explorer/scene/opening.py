@@ -14,6 +14,7 @@ from explorer.learn import recipe
 from explorer.learn.models import model_named
 from explorer.scene.data_settings import THRESHOLD
 from explorer.scene.file import is_scene_file, load_scene
+from explorer.scene.lessons import first_scene, is_lesson
 from explorer.scene.scene import Scene
 from explorer.scene.sources import DATASETS, named_dataset, new_scene, suggested
 
@@ -45,6 +46,8 @@ def open_source(source: str, options: Options) -> Scene:
         return apply_options(
             suggested(new_scene(_with_columns(data, options), options.model)), options
         )
+    if is_lesson(source):
+        return adjusted(first_scene(source), options)
     if is_scene_file(path):
         return adjusted(load_scene(path), options)
     if not path.suffix and len(path.parts) == 1 and not path.exists():

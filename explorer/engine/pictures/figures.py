@@ -94,8 +94,10 @@ def equation(standing: Standing) -> str:
     if cancelling > 100:
         centre = np.array([_round_middle(column) for column in x.T])
         coefficients, cancelling = written_about(centre)
-        shifts = (f"{-c:+.15g}".replace("+", " + ").replace("-", " − ", c > 0) for c in centre)
-        names = [f"({n}{s})" if c else n for n, s, c in zip(names, shifts, centre, strict=True)]
+        names = [
+            f"({name} {'−' if c > 0 else '+'} {abs(c):.15g})" if c else name
+            for name, c in zip(names, centre, strict=True)
+        ]
     digits = int(np.clip(4 + np.log10(np.nan_to_num(cancelling) + 1e-9), 4, 15))
     pairs = zip(coefficients, (monomial_name(term, names) for term in terms), strict=True)
     return ("y = " if model.task is Task.REGRESS else "z = ") + polynomial(pairs, digits)
