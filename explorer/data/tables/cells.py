@@ -77,7 +77,7 @@ def is_bare_number(cell: str) -> bool:
 
 
 def as_plain_text(text: str) -> str:
-    """Puts an apostrophe before text that a spreadsheet would run, or that would read as missing."""
+    """Puts an apostrophe before text that would run as a formula, or read as missing."""
     start = unicodedata.normalize("NFKC", text.lstrip()[:1])
     risky = start in ("=", "+", "-", "@", "'", "#", "%") or is_missing(text)
     plain_number = re.fullmatch(r"-[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?", text)

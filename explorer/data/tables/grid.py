@@ -95,7 +95,7 @@ def _data_rows(rows: Iterable[Row], head: Head, skipped: dict[str, list[int]]) -
             empty.append(line)
         elif text[0] in "#%/" and is_comment(cells):
             skipped["comment"].append(line)
-        elif not text.strip("-=_+:| ") and len(text) > 2:
+        elif not text.strip("-=_+:|`~ ") and len(text) > 1:
             skipped["ruled line"].append(line)
         else:
             if empty:
@@ -138,8 +138,8 @@ def _is_total(cells: list[str], above: list[list[str]]) -> bool:
     label = next((cell for cell in cells if cell.strip() and not is_number(cell)), "")
     # "Average" may be a class like any other, but then earlier rows have it too.
     is_class = any(label in earlier for earlier in above)
-    leads = label == cells[0] or label.lower().startswith(("total", "sum"))
-    return bool(_TOTAL.fullmatch(label.strip())) and leads and not is_class
+    stands_out = label == cells[0] or filled(cells) < filled(above[-1])
+    return bool(_TOTAL.fullmatch(label.strip())) and stands_out and not is_class
 
 
 def _is_remark(cells: list[str], above: list[list[str]], width: int, aligned: bool) -> bool:

@@ -12,7 +12,8 @@ from explorer.data.tables.wording import counted, quoted
 _ORANGE_TYPES = {"c", "d", "s", "t", "continuous", "discrete", "string", "time"}
 _ORANGE_FLAG = re.compile(r"(class|meta|ignore|weight|[cmiw]|\S+=\S*)?")
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|[-%$€£]?|°.?|units?|years?|days?|deg|count|mph|rpm|lbs?|ft|in|min|h|USD|EUR"
+    r"[(\[].*[)\]]|[-%$€£]?|°.?|units?|(year|day|hour|minute|second|metre|meter|gram|degree)s?|percent"
+    r"|deg|count|mph|rpm|lbs?|ft|in|min|h|USD|EUR"
     r"|[kMGcmµμn]?(m|g|s|l|L|Hz|V|A|W|Wh|J|N|Pa|K|mol)[²³23]?(/\w{1,3})?"
 )
 _COMMENT_MARK = re.compile(r"\s*(#+|%+|//)\s*")
@@ -88,9 +89,13 @@ class _Shape:
         mistyped = numbers > 0 and all(cell.strip()[:1] in "-0123456789" for cell in cells[:2])
         return not self.numeric or (words >= max(numbers, 1) and not mistyped)
 
+    def is_remark(self, cells: list[str]) -> bool:
+        """A comment, unless it is a header whose first column is called "#"."""
+        return is_comment(cells) and not (cells[0] == "#" and len(cells) == self.width)
+
     def is_title(self, cells: list[str]) -> bool:
         sparse = filled(cells) < self.filled and not is_number(cells[0])
-        return is_comment(cells) or (sparse and not any(self._numbers_and_words(cells)[:1]))
+        return is_comment(cells) or (sparse and not self._numbers_and_words(cells)[0])
 
     def is_units(self, cells: list[str]) -> bool:
         _, words = self._numbers_and_words(cells)
@@ -122,9 +127,7 @@ def _given_header(rows: list[Row], header_row: int) -> int | None:
 def _guess_header(rows: list[Row], shape: _Shape) -> int | None:
     first_data = next((n for n, (_, cells) in enumerate(rows) if shape.is_data(cells)), len(rows))
     candidates = [n for n in range(first_data) if shape.could_be_names(rows[n][1])]
-    spoken = [n for n in candidates if not is_comment(rows[n][1]) or rows[n][1][0] == "#"]
-    # The mark of a comment that is split at blanks stands alone, like a column called "#".
-    spoken = [n for n in spoken if rows[n][1][0] != "#" or len(rows[n][1]) == shape.width]
+    spoken = [n for n in candidates if not shape.is_remark(rows[n][1])]
     if not spoken:
         return _header_in_disguise(rows, first_data, shape)
 

@@ -17,6 +17,7 @@ from explorer.data.tables.workbook import is_workbook, open_sheet, sheet_rows
 
 GUESS = ReadOptions()
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ANY_NOISE = 100.0
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
 _EXCEL_HINT = re.compile(r'\ufeff?"?sep=(.)"?[\r\n]', re.I)
 _DOCUMENT = re.compile(r'\s*(<[?!]?(xml|html|doctype|table)|%PDF|\{\\rtf|(\[\s*)?\{\s*")', re.I)
@@ -99,10 +100,11 @@ def _decode(content: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
     # Tables are mostly digits and punctuation, which the default threshold takes for noise.
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if match is None:
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=_ANY_NOISE)
+    if not matches:
         raise _not_a_table(name)
-    return str(match)
+    # Valid UTF-8 is no accident, however much its minus signs look like Windows letters.
+    return str(min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset))
 
 
 def _not_a_table(name: str) -> InputError:

@@ -72,7 +72,7 @@ class Table:
     columns: tuple[Column, ...]
     lines: Ints  # where each row stands in its source, counting from 1
     notes: tuple[str, ...] = ()  # sentences on everything dropped, merged or retyped
-    layout: ReadOptions = ReadOptions()  # noqa: RUF009 (it is frozen)
+    layout: ReadOptions = ReadOptions()
     sheet_names: tuple[str, ...] = ()
     marked_target: int | None = None  # the column that the source itself calls the target
 

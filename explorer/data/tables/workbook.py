@@ -40,8 +40,7 @@ def open_sheet(content: bytes, wanted: str | None, progress: Progress) -> Sheet:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     if content.startswith(_ZIP):
-        steps = check_unpacked(content)
-        while _advance(steps):
+        for _ in _guarded(check_unpacked(content)):
             progress(0)
     with _refusing_damage():
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -80,9 +79,13 @@ def sheet_rows(sheet: Sheet, decimal: str, progress: Progress) -> Iterator[Row]:
             yield number, [_cell_text(value, decimal) for value in values]
 
 
-def _advance(steps: Iterator[None]) -> bool:
-    with _refusing_damage():
-        return next(steps, False) is None
+def _guarded(steps: Iterator[None]) -> Iterator[None]:
+    """Takes the steps one at a time, so that cancelling between them isn't taken for damage."""
+    while True:
+        with _refusing_damage():
+            if not list(islice(steps, 1)):
+                return
+        yield
 
 
 @contextmanager
