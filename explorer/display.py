@@ -62,7 +62,8 @@ def require_qt(on_screen: bool) -> None:
     problems = []
     for platform in platforms() if on_screen else ["offscreen"]:
         try:
-            return _require_platform(platform)
+            _require_platform(platform)
+            return
         except InputError as problem:
             problems.append(problem)
     if problems:
