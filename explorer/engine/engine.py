@@ -10,7 +10,7 @@ from explorer.engine.jobs import Job, Lanes
 from explorer.engine.moment import Moment, Standing
 from explorer.engine.picture import Follows, Picture
 from explorer.engine.plane import Stage, stage_key
-from explorer.engine.run import END, Position
+from explorer.engine.run import END, Position, Run
 from explorer.engine.timeline import Progress, Timeline
 from explorer.scene.scene import Resume, Scene
 
@@ -23,6 +23,7 @@ class Request(NamedTuple):
     pictures: Sequence[Picture[Any]] = ()
     budget: float = 0.005  # seconds of training and refining
     playing: bool = False  # the step is about to move on, so its pictures are not refined
+    borrowed: Sequence[Run] = ()  # from another engine, so that they need not be trained again
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Frame:
     fault: str  # the traceback of a bug
     arrived: bool  # this is the step that was asked for
     busy: bool  # asking again would improve it
+    standings: tuple[Standing, ...] = ()
 
     @staticmethod
     def of_fault(scene: Scene, fault: str) -> "Frame":
@@ -67,7 +69,7 @@ class Engine:
     def turn(self, request: Request) -> Frame:
         began, scene = perf_counter(), request.scene
         goal = END if scene.step is None else scene.step
-        is_new = self._follow(scene)
+        is_new = self._follow(scene, request.borrowed)
         timeline, stage = self._timeline, self._stage
         assert timeline and stage
         if is_new or not self._is_making_a_step():
@@ -82,13 +84,15 @@ class Engine:
             self._train(timeline, partial(timeline.look_ahead, spare), perf_counter() + spare)
         return self._assemble(request, timeline, goal)
 
-    def _follow(self, scene: Scene) -> bool:
+    def _follow(self, scene: Scene, borrowed: Sequence[Run]) -> bool:
         """Drops what belongs to an earlier scene. Says whether the runs changed."""
         if self._stage is None or self._stage.key != stage_key(scene):
-            self._stage = Stage(scene, self._stage)
+            self._stage = Stage(scene)
         if self._timeline and self._timeline.key == scene.content_key():
             return False
-        self._timeline = Timeline(scene, self._timeline)
+        self._timeline = Timeline(
+            scene, [*borrowed, *(self._timeline.runs if self._timeline else ())]
+        )
         self._standings, self._training, self._frame = (), None, None
         return True
 
@@ -170,6 +174,7 @@ class Engine:
             fault=next(filter(None, faults), ""),
             arrived=arrived,
             busy=busy,
+            standings=self._standings,
         )
         return self._held_back(frame)
 

@@ -78,6 +78,10 @@ class ComponentPlane(Plane):
         return by @ self.basis * self.principal.scaler.unit, 0.0
 
 
+def bearing_camera(component: int) -> str:
+    return f"component-{component + 1}"
+
+
 def stage_key(scene: Scene) -> Hashable:
     view = scene.view
     return scene.data, view.axes, view.components, scene.settings[STANDARDIZE], scene.scales
@@ -86,20 +90,18 @@ def stage_key(scene: Scene) -> Hashable:
 class Stage:
     """A scene's points on its plane. Each part is worked out when first needed."""
 
-    def __init__(self, scene: Scene, earlier: Stage | None) -> None:
+    def __init__(self, scene: Scene) -> None:
         self.scene, self.key = scene, stage_key(scene)
-        same_source = earlier is not None and earlier.scene.data.name == scene.data.name
-        self._bearings: Floats | None = earlier._bearings if earlier and same_source else None
 
     @cached_property
     def principal(self) -> PrincipalAxes:
-        """Each axis keeps the direction that it had before, so that an edit never mirrors it."""
+        """An axis keeps the direction in which it was last shown, so an edit never mirrors it."""
         axes = principal_axes(self.scene.data, self.scene.settings[STANDARDIZE])
-        directions, bearings = axes.directions, self._bearings
-        if bearings is not None and bearings.shape == directions.shape:
-            turned_round = (directions * bearings).sum(axis=1, keepdims=True) < 0
-            directions = np.where(turned_round, -directions, directions)
-        self._bearings = directions
+        directions = axes.directions.copy()
+        for index, direction in enumerate(directions):
+            shown = self.scene.view.cameras.get(bearing_camera(index), ())
+            if len(shown) == len(direction) and direction @ shown < 0:
+                direction *= -1
         return axes._replace(directions=directions)
 
     @cached_property

@@ -77,8 +77,8 @@ class Run:
 
     def position(self, step: int, deadline: float = math.inf) -> Position | None:
         """Replays to a known step. None if time runs out; the next call then carries on."""
-        if step >= self.head.step:
-            return self.head
+        if step >= (head := self.head).step:
+            return head
         with self._lock, np.errstate(all="ignore"):
             step = max(step, self.history.first_step)
             # From a record before the step, so that the step itself is taken and can be shown.

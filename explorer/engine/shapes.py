@@ -91,6 +91,7 @@ class Phrase(NamedTuple):
     text: str
     ink: str = "muted"
     bold: bool = False
+    gesture: bool = False  # it invites one, so a figure on paper leaves it out
 
 
 Ticks = Sequence[tuple[float, str]]
@@ -127,6 +128,10 @@ def class_ink(label: int) -> str:
 def keyed(glyph: str, ink: str, text: str) -> list[Phrase]:
     """A legend entry."""
     return [Phrase(glyph + "\N{NO-BREAK SPACE}", ink, bold=True), Phrase(text + "   ")]
+
+
+def invite(text: str) -> Phrase:
+    return Phrase(text + "  ", gesture=True)
 
 
 def curve(x: Floats, y: Floats) -> list[Floats]:

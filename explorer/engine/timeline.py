@@ -1,7 +1,6 @@
 """Keeps a scene's run and its pinned runs on one step."""
 
-from __future__ import annotations
-
+from collections.abc import Iterable
 from time import perf_counter
 from typing import NamedTuple
 
@@ -25,9 +24,9 @@ class Progress(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, scene: Scene, earlier: Timeline | None) -> None:
+    def __init__(self, scene: Scene, reusable: Iterable[Run] = ()) -> None:
         self.key = scene.content_key()
-        known = {run.scene.run_key(): run for run in earlier.runs} if earlier else {}
+        known = {run.scene.run_key(): run for run in reusable}
         self.runs: list[Run] = [
             known.setdefault(part.run_key(), Run(part)) for part in (scene, *scene.pinned_scenes)
         ]

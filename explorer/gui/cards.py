@@ -77,6 +77,7 @@ class TabbedCard(Card):
         self.view = None
         self.tabs = {kind.key: Button(kind.title, tip=kind.tip) for kind in kinds}
         for key, tab in self.tabs.items():
+            tab.setObjectName("tab")
             tab.setCheckable(True)
             tab.clicked.connect(partial(self._open, key))
         self._title, self._stack, self.caption = label("", "title"), QStackedWidget(), Words(2)

@@ -9,9 +9,20 @@ from PySide6.QtWidgets import QInputDialog, QSizePolicy, QWidget
 from explorer.data import edits
 from explorer.data.dataset import MAX_CLASSES, Task
 from explorer.gui.session import Session
+from explorer.gui.theme import THEME
 from explorer.gui.widgets import Button, literal, plain_tip, row
 from explorer.learn.model import Trait
 from explorer.learn.words import counted
+from explorer.scene.scene import Scene
+
+CHIP_FRAME = 36  # the pixels of a chip that are not its text
+
+
+def coloured_classes(scene: Scene) -> tuple[str, ...]:
+    """The names of the classes that the points are coloured by."""
+    data = scene.data
+    tinted = data.task is Task.PROJECT and data.labels.any() and not scene.has(Trait.CLUSTERS)
+    return data.class_names if data.task is Task.CLASSIFY or tinted else ()
 
 
 class ClassChips(QWidget):
@@ -55,14 +66,8 @@ class ClassChips(QWidget):
         dialog.open()
 
     def _show_classes(self) -> None:
-        data = self._session.scene.data
+        data, names = self._session.scene.data, coloured_classes(self._session.scene)
         classify = data.task is Task.CLASSIFY
-        has_colours = classify or (
-            data.task is Task.PROJECT
-            and data.labels.any()
-            and not self._session.scene.has(Trait.CLUSTERS)
-        )
-        names = data.class_names if has_colours else ()
         while len(self.chips) < len(names):
             self.chips.append(_Chip(len(self.chips), self))
             self.chips[-1].clicked.connect(partial(self._session.pick_class, len(self.chips) - 1))
@@ -70,7 +75,7 @@ class ClassChips(QWidget):
         self.more.setVisible(classify and len(names) < MAX_CLASSES)
         self.more.setText("+" if len(names) > 2 else "+ class")
         spare = self.width() - (self.more.sizeHint().width() if self.more.isVisibleTo(self) else 0)
-        room = spare // max(1, len(names)) - 2 * self.more.sizeHint().height() + 12
+        room = spare // max(1, len(names)) - round(CHIP_FRAME * THEME.scale)
         for label, chip in enumerate(self.chips):
             chip.setVisible(label < len(names))
             if label < len(names):

@@ -3,23 +3,20 @@
 from functools import partial
 from typing import Any
 
-from explorer.data.dataset import Task
+from PySide6.QtWidgets import QWidget
+
 from explorer.engine.engine import Frame
 from explorer.engine.picture import Picture
 from explorer.engine.pictures.figures import Ending, Figures, Remarks
 from explorer.engine.shapes import Phrase
 from explorer.gui.cards import Card
-from explorer.gui.class_chips import ClassChips
+from explorer.gui.class_chips import ClassChips, coloured_classes
 from explorer.gui.session import Session
 from explorer.gui.views.data import DataView
 from explorer.gui.widgets import Button, Words, column, row
 from explorer.learn.model import Status
 
-HINTS = {
-    Task.CLASSIFY: "Click to add a point. Keys 1 and 2 switch class.",
-    Task.REGRESS: "Click to add a point.",
-    Task.PROJECT: "Click to add a point.",
-}
+HINT = "Click to add a point"
 BAD_ENDS = (Status.DIVERGED, Status.STALLED, Status.INFEASIBLE)
 
 
@@ -41,13 +38,18 @@ class DataCard(Card):
         self.fit.clicked.connect(lambda: self.view.set_camera(None))
         self.chips = ClassChips(session)
         self.figures, self.legend, self.status = Words(small=False), Words(), Words(2)
+        self.hinting = True
+        self.hint = Words(small=False, right=True)
         self.view.captioned.connect(self.legend.say)
-        header = row(*self.tool_buttons.values(), self.fit, self.chips, self.maximize, spacing=0)
-        header.insertSpacing(len(self.tool_buttons) + 1, 10)
-        header.setStretchFactor(self.chips, 1)
-        layout = column(
-            header, self.figures, self.view, row(self.legend, self.toggles), self.status, spacing=3
-        )
+        self._header = row(*self.tool_buttons.values(), self.fit, None, self.maximize, spacing=0)
+        self._header.insertSpacing(len(self.tool_buttons) + 1, 8)
+        self._second_row, self._footer = row(), row(self.legend)
+        self._beside_tools: QWidget | None = None
+        figures = row(self.figures, self.hint)
+        figures.setStretch(0, 5)
+        figures.setStretch(1, 2)
+        parts = self._header, self._second_row, figures, self.view, self._footer, self.status
+        layout = column(*parts, spacing=3)
         layout.setStretchFactor(self.view, 1)
         layout.setContentsMargins(11, 6, 7, 6)
         self.setLayout(layout)
@@ -59,32 +61,58 @@ class DataCard(Card):
     def show_scene(self) -> None:
         scene = self.session.scene
         self.toggles.offer(self.view.toggles(scene))
+        self._share_the_header()
         for key, button in self.tool_buttons.items():
             button.setVisible(self.view.tools[key].applies(scene))
             button.setChecked(self.view.tools[key] is self.view.tool)
 
-    def show_frame(self, frame: Frame) -> None:
-        numbers = frame.get(Figures)
-        working = [Phrase("Working…")] if Figures in frame.pending else []
-        self.figures.say(numbers.phrases if numbers else working)
-        self.status.say(self._sentences(frame))
+    def _share_the_header(self) -> None:
+        """A few classes stand beside the tools. More get a row, and leave that room to toggles."""
+        names = coloured_classes(self.session.scene)
+        beside = self.chips if 0 < len(names) <= 3 and len("".join(names)) <= 12 else self.toggles
+        self.chips.setVisible(bool(names))
+        if beside is not self._beside_tools:
+            self._beside_tools, place = beside, len(self.tool_buttons) + 2
+            for layout in (self._header, self._second_row, self._footer):
+                layout.removeWidget(self.chips)
+                layout.removeWidget(self.toggles)
+            if beside is self.chips:
+                self._header.insertWidget(place, self.chips, 1000)
+                self._footer.addWidget(self.toggles)
+            else:
+                self._header.insertWidget(place + 1, self.toggles)
+                self._second_row.addWidget(self.chips)
 
-    def _sentences(self, frame: Frame) -> list[Phrase]:
-        if frame.problem:
-            return [Phrase(frame.problem, "ink", bold=True)]
-        numbers, ending, phrases = frame.get(Figures), frame.get(Ending), []
-        if not self.session.undo_stack.count() and not frame.scene.data.from_table:
-            phrases.append(Phrase(HINTS[frame.scene.data.task] + "  ", "accent", bold=True))
-        if ending and ending.sentences:
-            ink = "mistake" if ending.status in BAD_ENDS else "ink"
-            phrases.append(Phrase(" ".join(ending.sentences) + " ", ink))
-        elif numbers and numbers.trend:
-            phrases.append(Phrase(numbers.trend + " ", "ink"))
-        if ending or not frame.scene.is_iterative:
-            phrases += [Phrase(remark + " ") for remark in frame.get(Remarks) or []]
-        if numbers and numbers.equation:
-            is_short = len("".join(phrase.text for phrase in phrases)) < 90
-            phrases.append(
-                Phrase("\n" * (is_short and bool(phrases)) + numbers.equation, "ink", bold=True)
-            )
-        return phrases
+    def show_frame(self, frame: Frame) -> None:
+        numbers, data = frame.get(Figures), frame.scene.data
+        working = [Phrase("Working…")] if Figures in frame.pending else []
+        is_newcomer = (
+            not self.session.undo_stack.count() and self.session.work is self.session.scene
+        )
+        show_hint = (
+            self.hinting and is_newcomer and numbers and data.sample and len(numbers.phrases) <= 4
+        )
+        self.hint.say([Phrase(HINT, "accent", bold=True)] if show_hint else [])
+        self.hint.setVisible(bool(show_hint))
+        self.figures.say(numbers.phrases if numbers else working)
+        self.status.say(status_phrases(frame))
+
+
+def status_phrases(frame: Frame) -> list[Phrase]:
+    """What the run is doing or why it stopped, and its equation."""
+    if frame.problem:
+        return [Phrase(frame.problem, "ink", bold=True)]
+    numbers, ending, phrases = frame.get(Figures), frame.get(Ending), []
+    if ending and ending.sentences:
+        ink = "mistake" if ending.status in BAD_ENDS else "ink"
+        phrases.append(Phrase(" ".join(ending.sentences) + " ", ink))
+    elif numbers and numbers.trend:
+        phrases.append(Phrase(numbers.trend + " ", "ink"))
+    if ending or not frame.scene.is_iterative:
+        phrases += [Phrase(remark + " ") for remark in frame.get(Remarks) or []]
+    if numbers and numbers.equation:
+        is_short = len("".join(phrase.text for phrase in phrases)) < 90
+        phrases.append(
+            Phrase("\n" * (is_short and bool(phrases)) + numbers.equation, "ink", bold=True)
+        )
+    return phrases

@@ -106,7 +106,7 @@ def thumbnail(scene: Scene, ratio: float) -> QPixmap:
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)
     rows = sample(len(scene.data), 300)
-    xy = Stage(scene, None).xy[rows]
+    xy = Stage(scene).xy[rows]
     points = Markers(
         xy,
         scene.data.labels[rows],

@@ -11,6 +11,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
 from explorer.engine.engine import Frame, Request
 from explorer.engine.picture import Picture
+from explorer.engine.run import Run
 from explorer.engine.timeline import Progress, watchable_speed
 from explorer.gui.session import Session
 from explorer.gui.worker import Worker
@@ -30,6 +31,7 @@ class Player(QObject):
         super().__init__()
         self._session, self._wanted = session, wanted
         self.speed: float | None = None  # steps per second; None picks a watchable pace
+        self.borrowed: Sequence[Run] = ()
         self._worker = Worker()
         self._worker.answered.connect(self._show)
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
@@ -103,7 +105,7 @@ class Player(QObject):
             return
         pictures = self._wanted()
         self._outdated = False
-        self._worker.ask(Request(scene, pictures, self._budget, session.playing))
+        self._worker.ask(Request(scene, pictures, self._budget, session.playing, self.borrowed))
 
     def _pace(self) -> None:
         elapsed, self._paced_at = min(self._asked_at - self._paced_at, 0.1), self._asked_at

@@ -76,6 +76,7 @@ class Window(QMainWindow):
         session.notified.connect(self.notice.tell)
         session.edited.connect(self._show_task)
         session.lit_changed.connect(self.player.refresh)
+        self.worked.wants_changed.connect(self.player.refresh)
         self.recipe.columns_wanted.connect(self.files.choose_columns)
         self.data_card.view.menu_wanted.connect(self.commands.show_point_menu)
         for card in self.cards:

@@ -105,7 +105,7 @@ class Driver:
 
     def wheel(self, xy, notches, view=None):
         view = view or self.data
-        where, turn = view.position_of(np.array(xy)), QPoint(0, 120 * notches)
+        where, turn = view.position_of(np.array(xy)), QPoint(0, round(120 * notches))
         phase = Qt.ScrollPhase.NoScrollPhase
         QApplication.sendEvent(
             view,

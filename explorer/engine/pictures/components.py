@@ -21,6 +21,7 @@ from explorer.engine.shapes import (
     Phrase,
     Shape,
     curve,
+    invite,
     keyed,
     level,
     rectangles,
@@ -60,11 +61,8 @@ class ErrorByAngle(Picture[Drawing]):
         ]
         caption = keyed("—", "mistake", f"error {figure(here)}")
         caption += keyed("—", "accent", f"projected variance {figure(total - here)}")
-        caption.append(
-            Phrase(
-                f"They add up to {figure(total)}. Drag to turn the line; PCA’s is at {best:.0f}°."
-            )
-        )
+        caption.append(Phrase(f"They add up to {figure(total)}. PCA’s line is at {best:.0f}°. "))
+        caption.append(invite("Drag to turn."))
         ticks = [(degrees, f"{degrees}°") for degrees in range(0, 181, 45)]
         yield Drawing(shapes, caption, Chart(box, "angle of the line", _units(moment), 0, ticks))
 
@@ -93,7 +91,7 @@ class Scree(Picture[Drawing]):
         choices = Choices(COMPONENTS.key, numbers.tolist())
         yield Drawing(
             shapes,
-            [*caption, Phrase("Click to choose K.")],
+            [*caption, invite("Click to choose K.")],
             chart,
             payload=Tuned(choices, [], None),
         )
@@ -141,7 +139,7 @@ class ErrorByK(Picture[Drawing]):
                     Lines(path, 1.8, ink=ink, name=f"{ink} curve"),
                     Dots(path[0], 5, ink=ink),
                 ]
-            note = Phrase("Click to choose K." if count == MOST_CLUSTERS else "Working…")
+            note = invite("Click to choose K.") if count == MOST_CLUSTERS else Phrase("Working…")
             if count in (0, MOST_CLUSTERS) or moment.data.x.size > 5000:
                 yield Drawing(shapes, [*caption, note], chart, payload=Tuned(choices, [], None))
 

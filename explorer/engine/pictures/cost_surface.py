@@ -51,7 +51,9 @@ class CostSurface(PlanePicture):
         model, plane = moment.now.model_as(Linear), WeightPlane.of(moment.now, self.held)
         count = len(model.train)
         rows = sample(count, count if model.loss is SQUARE else MOST_POINTS)
-        title = "J + λR" if model.penalty.active else "The " + model.cost_name
+        title = (
+            "J + λR" if model.penalty.active else model.cost_name[0].upper() + model.cost_name[1:]
+        )
         caption = [Phrase(f"{title}{plane.words(model)}; darker is higher.  ")]
         if isinstance(model, LinearClassifier) and model.loss is ZERO_ONE:
             wrong = violations(plane.restrict(model.signed[rows]), self.viewport) / len(rows)

@@ -18,6 +18,7 @@ from explorer.engine.shapes import (
     Raster,
     Shape,
     Text,
+    invite,
     rectangles,
     sample,
 )
@@ -63,9 +64,8 @@ class Digits(Picture[Drawing]):
         frame = rectangles(present - 0.04, present + 0.94, -len(rows) + 0.06, 0.04)[0]
         shapes.append(Lines([np.vstack([frame, frame[:1]])], 2, ink="accent"))
         caption = [
-            Phrase(
-                "Each image as the model rebuilds it. Hover over a point to see it in the top row."
-            )
+            Phrase("Each image as the model rebuilds it. "),
+            invite("Hover over a point to see it in the top row."),
         ]
         yield Drawing(shapes, caption, Chart(Box(-0.1, len(columns), -ROWS, 0.6), ratio=1))
 

@@ -61,11 +61,16 @@ class FeasibleSlice(PlanePicture):
                 )
                 for label in model.classes
             ]
+        where = plane.words(model)
         somewhere = bool(len(polygon)) or nearest_part(lines) is not None
         caption = keyed("■", "feasible", "feasible") if len(polygon) else []
         if somewhere and not len(polygon):
             caption.append(Phrase("The feasible region is out of view.  ", "ink"))
-        caption.append(Phrase(f"Darker: more mistakes{plane.words(model)}.  "))
+        caption.append(
+            Phrase(
+                f"Darker: more mistakes. A slice{where}.  " if where else "Darker: more mistakes.  "
+            )
+        )
         caption += sample_note(len(shaded), len(lines), "Shaded from")
         yield Drawing(shapes, caption, links=Walls(model.train, labels, lines), payload=somewhere)
 

@@ -11,12 +11,14 @@ from explorer.data.arrays import Floats
 from explorer.data.dataset import Role, Task
 from explorer.engine.moment import Moment, Standing
 from explorer.engine.picture import Follows, Picture
+from explorer.engine.pictures.projection import turned_direction
 from explorer.engine.shapes import Phrase
 from explorer.learn.descent import Descent
 from explorer.learn.features import expand, monomials
 from explorer.learn.linear import Linear
 from explorer.learn.metrics import metric
 from explorer.learn.model import Outcome, Trait
+from explorer.learn.models.pca import Pca
 from explorer.learn.words import figure, monomial_name, percent, polynomial
 
 METRIC_TITLES = {
@@ -40,7 +42,8 @@ class Numbers(NamedTuple):
 @dataclass(frozen=True)
 class Figures(Picture[Numbers]):
     def subject(self, moment: Moment) -> Hashable:
-        return moment.now.run, moment.now.step, moment.now.at_end, tuple(moment.visible_roles())
+        now, roles = moment.now, tuple(moment.visible_roles())
+        return now.run, now.step, now.at_end, roles, moment.scene.view.angle
 
     def make(self, moment: Moment) -> Iterator[Numbers]:
         now, task = moment.now, moment.data.task
@@ -65,6 +68,8 @@ class Figures(Picture[Numbers]):
             parts.append(("cost J", figure(cost)))
             if model.penalty.active:
                 parts += [("λR", figure(penalty)), ("J + λR", figure(cost + penalty))]
+        if isinstance(model, Pca) and (turned := turned_direction(moment)) is not None:
+            parts.append(("your line’s", figure(float(model.error_along(turned)[0]))))
         phrases = [
             phrase
             for index, (name, value) in enumerate(parts)

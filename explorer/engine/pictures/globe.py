@@ -23,6 +23,7 @@ from explorer.engine.shapes import (
     Phrase,
     Raster,
     Shape,
+    invite,
     keyed,
     sample,
     sample_note,
@@ -89,7 +90,7 @@ class Globe(Picture[Drawing]):
             Lines([LIMB], 1.6, ink="faint"),
         ]
         standardized = "Standardized weights. " * model.standardized
-        caption = [Phrase(f"{standardized}Darker: more mistakes. Drag to turn.  ")]
+        caption = [Phrase(f"{standardized}Darker: more mistakes. "), invite("Drag to turn.")]
         caption += sample_note(len(shaded), len(model.signed), "Shaded from")
         links = GreatCircles(model.train, moment.data.labels[model.train], model.signed, rotation)
         yield Drawing(shapes, caption, links=links)

@@ -48,7 +48,9 @@ class Margins(Picture[Drawing]):
         rows = sample(len(model.train), MOST_RIDERS)
         z = model.role_scores(moment.now.state, Role.TRAIN)[rows]
         margins = model.signs[rows] * (z - model.boundary)
-        reach = max(3, round_up(float(np.abs(margins).max()), (1, 3)))
+        # Far to the right only the square loss is not 0, so for the others that can be cut off.
+        rightmost = margins.max() if active == "square" else min(margins.max(), 5)
+        reach = max(3, round_up(float(max(rightmost, -margins.min())), (1, 3, 5)))
         riders = np.column_stack([margins, _scaled(active, margins, model.boundary)])
         if active == "zero-one":
             riders[:, 1] = model.loss.value(z, model.targets[rows])
@@ -68,6 +70,8 @@ class Margins(Picture[Drawing]):
         labels = moment.data.labels[model.train[rows]]
         shapes.append(Markers(riders, labels, np.zeros_like(labels), 9, name="riders"))
         across = "margin m = s·(z − ½)" if model.boundary else "margin m = s·z"
+        if beyond := np.count_nonzero(margins > box.right):
+            caption.append(Phrase(f"{beyond} more to the right.  "))
         caption += sample_note(len(rows), len(model.train), "With")
         yield Drawing(
             shapes, caption, Chart(box, across, "loss"), Spots(model.train[rows], riders, 16)

@@ -62,7 +62,7 @@ class NetworkDiagram(Picture[Drawing]):
         else:
             shapes.append(Areas(frames, ink="card"))
         shapes.append(Lines(list(np.concatenate([frames, frames[:, :1]], axis=1)), ink="muted"))
-        titles = ["inputs", *(str(size) for size in model.sizes[1:-1]), "z"]
+        titles = ["x", *(str(size) for size in model.sizes[1:-1]), "z"]
         shapes += [
             Text((x, self.height - 8), t, ink="muted") for x, t in zip(xs, titles, strict=True)
         ]
@@ -91,13 +91,14 @@ def _edges(layers: list[Floats], centres: list[Floats], half: Floats) -> list[Sh
         ends.append(segments(starts, np.repeat(targets - half, len(sources), axis=0)))
         weights.append(layer[:, 1 : 1 + len(sources)].ravel())
     lines, values = np.concatenate(ends), np.concatenate(weights)
+    boldness = 0.8 if len(values) < 120 else 0.45
     grade = np.searchsorted(SIZES, np.abs(values)) - 1  # a weight of exactly 0 is not drawn
     return [
         Lines(
             lines[(grade == index) & (np.sign(values) == sign)],
             max(width, 1),
             ink=ink,
-            opacity=0.8 * min(width, 1),
+            opacity=boldness * min(width, 1),
             name="weights",
         )
         for index, width in enumerate(WIDTHS)

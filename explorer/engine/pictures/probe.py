@@ -12,12 +12,12 @@ from explorer.engine.moment import Moment
 from explorer.engine.picture import Picture
 from explorer.engine.shapes import (
     XY,
-    Areas,
     Dots,
     Drawing,
     Lines,
     Shape,
     Text,
+    keyed,
     marker_size,
     segments,
 )
@@ -27,7 +27,7 @@ from explorer.learn.neighbours import tally, vote_weights
 from explorer.learn.scorer import Scorer
 from explorer.learn.words import figure, percent
 
-MOST_SPOKES = 300
+MOST_SPOKES, MOST_RINGS = 100, 1500
 
 
 class Query(NamedTuple):
@@ -79,22 +79,17 @@ class Ballot(NamedTuple):
 @dataclass(frozen=True)
 class Probe(Picture[Drawing]):
     place: XY | None
-    hovering: bool
 
     def can_make(self, moment: Moment) -> bool:
-        wanted = self.hovering or moment.scene.has(Trait.NEIGHBOURS)
-        return moment.has_model and wanted and moment.data.task is not Task.PROJECT
+        return moment.has_model and moment.data.task is not Task.PROJECT
 
     def is_heavy(self, moment: Moment) -> bool:
-        return moment.now.model.slow
+        return moment.now.model.slow or (moment.large and moment.scene.has(Trait.NEIGHBOURS))
 
     def make(self, moment: Moment) -> Iterator[Drawing]:
-        query, model = query_at(moment, self.place), moment.now.model
-        if isinstance(model, Knn):
-            yield Drawing(_neighbourhood(moment, model, query))
-            return
+        query = query_at(moment, self.place)
         text = "\n".join(_reading(moment, query.x))
-        shapes: list[Shape] = [Text(query.xy, text, (0, 0), (16, 16), boxed=True, name="reading")]
+        shapes: list[Shape] = [Text(query.xy, text, (0, 0), (18, 18), boxed=True, name="reading")]
         if not moment.scene.is_flat:
             shapes.append(Dots(query.xy[None], 16, "ring"))
         yield Drawing(shapes)
@@ -102,6 +97,8 @@ class Probe(Picture[Drawing]):
 
 def _reading(moment: Moment, x: Floats) -> list[str]:
     model, state, names = moment.now.model, moment.now.state, moment.data.class_names
+    if isinstance(model, Knn):
+        return [Ballot.at(model, x).words(model)]
     prediction = model.predict(state, x)[0]
     if model.task is Task.REGRESS:
         return [f"y = {figure(prediction)}"]
@@ -116,32 +113,38 @@ def _reading(moment: Moment, x: Floats) -> list[str]:
     return [f"z = {figure(z[0], 3)} → {names[prediction]}{chance}"]
 
 
-def _neighbourhood(moment: Moment, model: Knn, query: Query) -> list[Shape]:
-    ballot, at = Ballot.at(model, query.x), query.xy
-    neighbours = moment.stage.xy[ballot.rows[:MOST_SPOKES]]
-    if model.task is Task.REGRESS:
-        at = np.array([at[0], ballot.prediction])
-    shapes: list[Shape] = []
-    if moment.scene.is_flat:
-        reach = ballot.distances[-1] * model.scaler.unit
-        if moment.data.dimensions == 2:
-            turn = np.linspace(0, 2 * np.pi, 97)
-            circle = np.column_stack([np.cos(turn), np.sin(turn)])
-            ball = (
-                at
-                + reach * circle / np.linalg.norm(circle, model.neighbours.order, axis=1)[:, None]
-            )
-        else:
-            tall = 100 * (np.ptp(moment.stage.xy[:, 1]) or 1.0)
-            ball = at + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]) * [reach[0], tall]
-        shapes += [
-            Areas([ball], opacity=0.06),
-            Lines([ball], 1.2, opacity=0.7, name="neighbourhood"),
+@dataclass(frozen=True)
+class Neighbourhood(Picture[Drawing]):
+    """The k neighbours of the last place asked about, in the distance's true shape."""
+
+    place: XY | None
+
+    def can_make(self, moment: Moment) -> bool:
+        return moment.has_model and moment.scene.has(Trait.NEIGHBOURS)
+
+    def make(self, moment: Moment) -> Iterator[Drawing]:
+        model, query = moment.now.model_as(Knn), query_at(moment, self.place)
+        ballot, at = Ballot.at(model, query.x), query.xy
+        neighbours = moment.stage.xy[ballot.rows[:MOST_RINGS]]
+        if model.task is Task.REGRESS:
+            at = np.array([at[0], ballot.prediction])
+        shapes: list[Shape] = [
+            Lines(segments(at[None], neighbours[:MOST_SPOKES]), opacity=0.5, name="spokes"),
+            Dots(neighbours, marker_size(len(moment.data)) + 6, "ring", name="neighbours"),
+            Dots(at[None], 9, "knob", name="query"),
         ]
-    return [
-        *shapes,
-        Lines(segments(at[None], neighbours), opacity=0.6, name="spokes"),
-        Dots(neighbours, marker_size(len(moment.data)) + 5, "ring", name="neighbours"),
-        Dots(at[None], 9, "knob", name="query"),
-        Text(at, ballot.words(model), (0, 0), (22, 22), boxed=True, name="reading"),
-    ]
+        if moment.scene.is_flat:
+            edge = at + _unit_ball(moment, model, ballot.distances[-1] * model.scaler.unit)
+            shapes.append(Lines([edge], 1.3, opacity=0.75, name="neighbourhood"))
+        yield Drawing(shapes, keyed("○", "ink", "query and neighbours"))
+
+
+def _unit_ball(moment: Moment, model: Knn, reach: Floats) -> Floats:
+    """A diamond, a circle or a square, in the data's units; with one input, a band."""
+    if moment.data.dimensions == 1:
+        tall = 100 * (np.ptp(moment.stage.xy[:, 1]) or 1.0)
+        return np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]) * np.append(reach, tall)
+    turn = np.linspace(0, 2 * np.pi, 97)
+    circle = np.column_stack([np.cos(turn), np.sin(turn)])
+    ball: Floats = reach * circle / np.linalg.norm(circle, model.neighbours.order, axis=1)[:, None]
+    return ball

@@ -31,7 +31,6 @@ from explorer.learn import least_squares
 from explorer.learn.model import Trait
 from explorer.learn.models.kmeans import KMeans
 from explorer.learn.models.pca import Pca, PrincipalAxes
-from explorer.learn.words import figure
 from explorer.scene.view import Overlay
 
 MOST_RESIDUALS = 500
@@ -39,6 +38,12 @@ MOST_RESIDUALS = 500
 
 def unit_at(degrees: Floats | float) -> Floats:
     return np.atleast_2d(np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]).T)
+
+
+def turned_direction(moment: Moment) -> Floats | None:
+    """Of the line that the user has turned by hand, if there is one."""
+    angle = moment.scene.view.angle
+    return None if angle is None or moment.data.dimensions != 2 else unit_at(angle)
 
 
 def line_through(axes: PrincipalAxes, direction: Floats, plane: Plane, box: Box) -> list[Floats]:
@@ -69,8 +74,8 @@ class Projection(Picture[Drawing]):
     def make(self, moment: Moment) -> Iterator[Drawing]:
         model, stage, data = moment.now.model_as(Pca), moment.stage, moment.data
         axes, plane = stage.principal, stage.plane
-        angle = moment.scene.view.angle if data.dimensions == 2 else None
-        kept = model.kept if angle is None else unit_at(angle)
+        turned = turned_direction(moment)
+        kept = model.kept if turned is None else turned
         rows = sample(len(data), MOST_RESIDUALS)
         rebuilt = plane.place(axes.rebuild(data.x[rows], kept))
         shapes: list[Shape] = [
@@ -79,14 +84,18 @@ class Projection(Picture[Drawing]):
         ]
         caption = keyed("—", "mistake", "residual") + keyed("•", "ink", "reconstruction")
         caption += sample_note(len(rows), len(data), "Drawn for")
+        if self.viewport.pixels_between(rebuilt - stage.xy[rows], np.zeros(2)).max() < 0.01:
+            caption, rebuilt = (
+                [Phrase("In this plane each reconstruction lies on its point.  ")],
+                rebuilt[:0],
+            )
         if len(kept) == 1:
             line = line_through(axes, kept[0], plane, self.viewport.box)
-            shapes.append(Lines(line, 1.6, ink="ink" if angle is None else "accent", name="line"))
-        if angle is not None:
-            error = figure(float(model.error_along(kept)[0]))
-            caption += keyed("—", "accent", f"your line at {angle:.0f}°: error {error}")
+            shapes.append(Lines(line, 1.6, ink="ink" if turned is None else "accent", name="line"))
+        if turned is not None:
+            caption += keyed("—", "accent", f"your line, at {moment.scene.view.angle:.0f}°")
         if data.dimensions == 2 and moment.shows(Overlay.LEAST_SQUARES):
-            caption += keyed("—", "warning", "least squares: vertical residuals")
+            caption += keyed("—", "warning", "least squares")
         shapes += [Dots(rebuilt, 4.5, name="projections"), *_axis_arrows(axes, plane)]
         if self.collapse:
             travelled = stage.xy + self.collapse * (
@@ -98,7 +107,7 @@ class Projection(Picture[Drawing]):
             shapes.append(Dots(grips, 13, "knob", ink="accent", name="grips"))
             yield Drawing(shapes, caption, grips=grips, payload=axes)
         else:
-            yield Drawing(shapes, caption)
+            yield Drawing(shapes, caption, payload=axes)
 
     def _grips(self, axes: PrincipalAxes, direction: Floats, plane: Plane) -> Floats:
         mean, ahead = plane.place(axes.restored(np.array([0 * direction, direction])))

@@ -21,6 +21,7 @@ from explorer.engine.shapes import (
     Shape,
     Text,
     curve,
+    invite,
     keyed,
     upright,
 )
@@ -124,7 +125,8 @@ def _drawing(
         caption.append(Phrase("Choose a split to see the validation error.  ", "ink"))
     if setting is K:
         shapes += _rule_of_thumb(moment.now.model_as(Knn), box)
-    caption.append(Phrase(_small_print(moment, setting) if complete else "Working…"))
+    caption.append(Phrase(_small_print(moment, setting)))
+    caption.append(invite("Click to adopt a value.") if complete else Phrase("Working…"))
     across_ticks = (
         log_ticks(int(np.floor(left)), int(np.ceil(right)) or 1)
         if choices.logarithmic
@@ -151,7 +153,7 @@ def _small_print(moment: Moment, setting: Number[Any]) -> str:
         setting is K
         and max(len(moment.data.rows(role)) for role in sweep.ROLES) > sweep.MOST_QUERIES
     ):
-        return f"From samples of {sweep.MOST_QUERIES:,} points. Click to adopt a value."
+        return f"From samples of {sweep.MOST_QUERIES:,} points. "
     if moment.scene.is_iterative and moment.scene.settings[STEPS] > sweep.MOST_STEPS:
-        return f"Each after {sweep.MOST_STEPS:,} steps. Click to adopt a value."
-    return "Click to adopt a value."
+        return f"Each after {sweep.MOST_STEPS:,} steps. "
+    return ""

@@ -46,6 +46,7 @@ class WeightPath(Picture[Drawing]):
             for ink, pin in same_space_pins(moment)
         ]
         caption: list[Phrase] = []
+        legend: list[Phrase] = []
         if move and move.rows is not None and self.with_walls:
             rows = model.train[move.rows]
             lines = plane.restrict(now.model_as(LinearClassifier).signed[move.rows])
@@ -59,19 +60,19 @@ class WeightPath(Picture[Drawing]):
             and not self.with_walls
         ):
             shapes += _fan(moment, model, plane)
-            caption += keyed("—", "warning", "each point’s step") + keyed(
-                "→", "feasible", "their mean"
-            )
+            legend = keyed("—", "warning", "one point’s step") + keyed("→", "feasible", "mean")
         if move:
             shapes.append(Arrow(plane.place(move.before), path[-1], 2.2, ink="accent", name="step"))
         shapes.append(Dots(path[-1:], 12, "knob", name="now"))
         held, present = plane.held_value(plane.anchor), plane.held_value(now.state.weights)
         if present is not None and (present != held or len(path) > 2):
             name = plane.held_name(model)
-            caption.append(Phrase(f"The path is a projection: now {name} = {figure(present, 3)}."))
+            caption.append(
+                Phrase(f"The path is a projection; {name} is now {figure(present, 3)}.  ")
+            )
         elif len(plane.anchor) > 3:
-            caption.append(Phrase("The path is a projection."))
-        yield Drawing(shapes, caption, grips=path[-1:], payload=plane)
+            caption.append(Phrase("The path is a projection.  "))
+        yield Drawing(shapes, caption + legend, grips=path[-1:], payload=plane)
 
 
 def _fan(moment: Moment, model: Linear, plane: WeightPlane) -> list[Shape]:

@@ -18,6 +18,7 @@ from explorer.learn.linear import Linear
 from explorer.learn.losses import SQUARE
 from explorer.learn.model import Status
 from explorer.learn.models.linear_classifier import LinearClassifier
+from explorer.learn.separation import is_separable
 from explorer.learn.words import figure
 
 PATH_POINTS = 120
@@ -54,13 +55,13 @@ class WeightPlane(NamedTuple):
         return float(weights[3 - sum(self.free)]) if len(weights) == 3 else None
 
     def held_name(self, model: Linear) -> str:
-        return weight_name(model, 3 - sum(self.free))
+        return weight_name(model, 3 - sum(self.free)).split()[-1]
 
     def words(self, model: Linear) -> str:
         if (held := self.held_value(self.anchor)) is not None:
             return f" at {self.held_name(model)} = {figure(held, 3)}"
         others = len(self.anchor) - 2
-        return f", the other {others} weights as they are now" if others else ""
+        return f" with the other {others} weights as they are now" if others else ""
 
     def chart(self, model: Linear, box: Box) -> Chart:
         note = " (standardized)" if model.standardized else ""
@@ -136,11 +137,8 @@ class RegionAim(PathAim):
         if region:
             corners = np.reshape(region, (2, 2)).T
             box = _box_for(np.vstack([plane.place(path), corners]))
-            bounded = (
-                not (model.signed[:, list(plane.free)] @ plane.place(inside) > 0).all()
-                if inside is not None
-                else False
-            )
+            # A slice is open-ended exactly where the points can be separated without its weight.
+            bounded = not is_separable(plane.place(model.signed))
             if bounded and max(region.width, region.height) < 0.04 * max(box.width, box.height):
                 box = steady(Box.around(corners, margin=1.5))
         yield Aim(plane.chart(model, box), held, now.run.milestone is not None)

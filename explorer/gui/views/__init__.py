@@ -25,7 +25,7 @@ UPPER_VIEWS: tuple[type[View], ...] = (
     VotesView,
     DigitsView,
     AngleView,
-    ScreeView,
+    ErrorByKView,
 )
 LOWER_VIEWS: tuple[type[View], ...] = (
     LearningCurveView,
@@ -34,5 +34,5 @@ LOWER_VIEWS: tuple[type[View], ...] = (
     ConfusionView,
     PredictedView,
     LikelihoodView,
-    ErrorByKView,
+    ScreeView,
 )

@@ -14,12 +14,12 @@ from explorer.engine.picture import Picture
 from explorer.engine.pictures.marks import Rings, SingledOut, WeightMarks
 from explorer.engine.pictures.pinned import Pinned
 from explorer.engine.pictures.points import Points
-from explorer.engine.pictures.probe import Probe
+from explorer.engine.pictures.probe import Neighbourhood, Probe
 from explorer.engine.pictures.projection import Clusters, Projection
 from explorer.engine.pictures.regions import Regions
 from explorer.engine.pictures.residuals import Residuals
 from explorer.engine.pictures.voronoi import Voronoi
-from explorer.engine.plane import Plane, stage_key
+from explorer.engine.plane import ComponentPlane, Plane, bearing_camera, stage_key
 from explorer.engine.shapes import Chart, Dots
 from explorer.gui.plot import Layer
 from explorer.gui.session import Session
@@ -114,12 +114,13 @@ class DataView(View):
             Residuals(viewport),
             Pinned(viewport),
             WeightMarks(viewport),
+            Neighbourhood(scene.view.query),
             Points(),
             Clusters(),
             Projection(viewport, self._collapse.currentValue()),
             Rings(),
             SingledOut(),
-            Probe(scene.view.query, hovering),
+            *([Probe(scene.view.query)] if hovering else []),
         ]
 
     def show_frame(self, frame: Frame) -> None:
@@ -130,6 +131,19 @@ class DataView(View):
             self.set_camera((*points.chart.box, points.chart.ratio))
         if is_current or self.camera(5):
             super().show_frame(frame)
+        if is_current:
+            self._keep_bearings()
+
+    def _keep_bearings(self) -> None:
+        """Notes which way the principal axes on show point, for the next edit to follow."""
+        plane, projection, view = self.plane, self.drawing(Projection), self.session.scene.view
+        if isinstance(plane, ComponentPlane):
+            shown = dict(zip(plane.columns, plane.basis, strict=True))
+        else:
+            shown = dict(enumerate(projection.payload.directions[:2])) if projection else {}
+        for index, direction in shown.items():
+            view = view.with_camera(bearing_camera(index), tuple(direction.tolist()))
+        self.session.look(view)
 
     def chart_to_show(self) -> Chart | None:
         points = self.drawing(Points)
