@@ -139,7 +139,7 @@ def test_a_python_without_venv_gets_it_or_is_told(run, debian):
 
 def test_every_dependency_is_pinned_to_a_version_that_it_allows():
     lines = (ROOT / "packaging" / "constraints.txt").read_text().splitlines()
-    found = [re.fullmatch(r"([\w-]+)==([\w.]+)( ;.*)?", line) for line in lines if line[0] != "#"]
+    found = [re.fullmatch(r"([\w-]+)==([\w.]+)( ;.*)?", line) for line in lines]
     assert all(found), "a line is not a plain pin"
     pins = {match[1]: match[2] for match in found}
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
