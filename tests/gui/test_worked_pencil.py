@@ -133,7 +133,7 @@ def test_a_step_on_one_point(read, loss, more, optimizer, penalty):
 @pytest.mark.parametrize("l2", [0, 0.3])
 def test_a_step_on_all_the_points(read, optimizer, l2):
     scene = named("overlap", CLASSIFIER, optimizer=optimizer, l2=l2)
-    p, covers = read(scene, 2, width=590), np.array([0, 1, 1])
+    p, covers = read(scene, 2, width=590 if optimizer == "gd" else 700), np.array([0, 1, 1])
     x = np.column_stack([np.ones(len(scene.data)), scene.data.x])
     y = sigmoid(x @ p["w"])
     gradient = (y - scene.data.labels) @ x / p["N"]
@@ -219,8 +219,8 @@ def test_the_network(read, source, optimizer):
     k = "ₖ" * (source == "three-blobs")
     total = p["w" + k] @ p["h"]
     if source == "sine":
-        agrees(p["μ"] + p["σ"] * total, p["y"])
-        slope = p["σ"] * (p["y"] - p["t"])
+        agrees(p["μ"] + p["r"] * total, p["y"])
+        slope = p["r"] * (p["y"] - p["t"])
     else:
         agrees(total, p["z" + k])
         slope = p["y" + k] - p.get("t", 1)

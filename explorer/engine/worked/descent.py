@@ -86,9 +86,10 @@ class Update:
         slope = LOSS_FORMULAS[model.loss][1].format_map(score_symbols(model))
         if self.whole and model.one_score_per_class:
             slope = "(𝐲 − 𝐭) ⊗"
-        mean = f"1/{self._count_symbol} Σ " * (model.batch_size > 1)
+        term = f"{'r ' * rescales(model)}{slope} {self.x}"
+        mean = f"Σ {term} / {self._count_symbol}" if model.batch_size > 1 else term
         pull = f" + {self.l2}{self.w}" if self.penalty.l2 and not self.decays else ""
-        return f"{self.g} = {mean}{'σ ' * rescales(model)}{slope} {self.x}{pull}"
+        return f"{self.g} = {mean}{pull}"
 
     def _update_formula(self) -> str:
         w, g = self.w, self.g
@@ -141,5 +142,5 @@ class Update:
     def _penalty_numbers(self, weights: Floats) -> list[Term]:
         strengths = [(self.l1, self.penalty.l1), (self.l2, self.penalty.l2)]
         terms = [setting(name, strength) for name, strength in strengths if strength]
-        spared = [] if self.penalty.covers.all() else [Term("0 for w₀")]
+        spared = [] if self.penalty.covers.all() else [Term("w₀ exempt")]
         return [*terms, *spared, found("λR", self.penalty.value(weights))]

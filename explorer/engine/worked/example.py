@@ -76,7 +76,7 @@ def forward_formulas(model: Descent) -> list[str]:
         inner = f"{bend}(𝐖₁𝐱)"
         outer = f"{bend}(𝐖{'₀₁₂₃₄₅₆₇₈₉'[depth]} {'⋯ ' * (depth > 2)}{inner})"
         hidden, x = [f"𝐡 = {inner if depth == 1 else outer}"], "𝐡"
-    score = f"{symbols['z']} = {'μ + σ ' * rescales(model)}𝐰ᵀ{x}"
+    score = f"{symbols['z']} = {'μ + r ' * rescales(model)}𝐰ᵀ{x}"
     if model.one_score_per_class:
         score = f"𝐳 = 𝐖{x}"
     return [*hidden, score, LOSS_FORMULAS[model.loss][0].format_map(symbols)]
@@ -134,7 +134,7 @@ class Example:
         if not isinstance(model, Network):
             return [self.score(), self._loss()]
         hidden = [given("x", model.design[self.row]), found("h", self.inputs, self._digits)]
-        scaling = [given("μ", model.output_mean, self._digits), given("σ", model.output_scale)]
+        scaling = [given("μ", model.output_mean, self._digits), given("r", model.output_scale)]
         weights, _, score = self.score()
         return [hidden, [*scaling * rescales(model), weights, score], self._loss()]
 

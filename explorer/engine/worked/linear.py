@@ -75,7 +75,7 @@ def _normal_equations(moment: Moment) -> Sheet:
     digits, width = product_digits(gram, weights, moments), len(weights)
     constants = [setting("N", len(design))]
     if ridge:
-        constants += [setting("λ", ridge)] + [Term("0 for w₀")] * (not model.penalty.covers.all())
+        constants += [setting("λ", ridge)] + [Term("w₀ exempt")] * (not model.penalty.covers.all())
     solved = [found("w", weights, digits)]
     if not model.solution[1]:
         formulas[-1] = f"𝐀𝐰 = 𝐜,  𝐰 = {x}⁺{target}"

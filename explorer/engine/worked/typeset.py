@@ -68,7 +68,7 @@ def latex(formula: str) -> str:
     text = re.sub("[A-Za-z]{2,}", r"\\mathrm{\g<0>}", text)
     text = re.sub(r"~|(?<=[\w)\]]) (?=[\w(\[\\])", r"\\,", text)
     text = re.sub(r"(?:(?<=\()|(?<== ))−", r"\\text{–}", text)  # a sign, so with no space after it
-    text = re.sub(r"1/([NB])", r"\\tfrac{1}{\1}", text).replace(",  ", r",\;\;")
+    text = text.replace("1/N", r"\tfrac{1}{N}").replace(",  ", r",\;\;")
     text = re.sub("[₀-₉ᵢⱼₖ]+", lambda run: f"_{{{_plain(run[0])}}}", text)
     text = re.sub("[⁻¹²ⁿᶻ⁺]+", lambda run: f"^{{{_plain(run[0])}}}", text)
     text = text.replace("ᵀ", r"^{\mathsf{T}}").replace("x̂", r"\hat{𝐱}")
