@@ -13,7 +13,7 @@ from explorer.data import dataset
 from explorer.data.arrays import Floats
 from explorer.data.dataset import Dataset, Role, Sample, Task
 from explorer.data.errors import InputError
-from explorer.data.generators import GENERATORS, default_sample, generate
+from explorer.data.generators import GENERATORS
 from explorer.learn.model import State
 from explorer.learn.models import model_named
 from explorer.learn.recipe import STEPS
@@ -35,6 +35,7 @@ class DataRecord(Struct, forbid_unknown_fields=True):
     task: Task
     features: Annotated[tuple[str, ...], Meta(min_length=1, max_length=dataset.MAX_COLUMNS)]
     target: str
+    resting_target: str | None
     classes: Annotated[tuple[str, ...], Meta(min_length=1, max_length=dataset.MAX_CLASSES)]
     split: str
     threshold: float | None
@@ -124,6 +125,7 @@ def _data_record(data: Dataset) -> DataRecord:
         task=data.task,
         features=tuple(map(_encodable, data.feature_names)),
         target=_encodable(data.target_name),
+        resting_target=data.resting_target and _encodable(data.resting_target),
         classes=tuple(map(_encodable, data.class_names)),
         split=SPLIT.text(data.split),
         threshold=data.threshold,
@@ -203,6 +205,7 @@ def _dataset(record: DataRecord, x: Floats) -> Dataset:
         role_by_hand=by_hand,
         feature_names=record.features,
         target_name=record.target,
+        resting_target=record.resting_target,
         class_names=record.classes,
         name=record.name,
         split=SPLIT.parse(record.split),
@@ -218,8 +221,8 @@ def _dataset(record: DataRecord, x: Floats) -> Dataset:
 
 def _check_sample(sample: Sample, task: Task, width: int) -> None:
     require(sample.generator in GENERATORS, "its generator is unknown")
-    usual = generate(default_sample(sample.generator))
-    require((usual.task, usual.dimensions) == (task, width), "its generator makes other points")
+    draws_curve = GENERATORS[sample.generator].truth is not None
+    require(not draws_curve or (task, width) == (Task.REGRESS, 1), "its generator does not fit")
     require(0 <= sample.seed <= MAX_SEED, "its generator’s seed is out of range")
     SIZE.parse(sample.size)
     NOISE.parse(sample.noise)

@@ -242,3 +242,13 @@ def test_a_window_that_was_not_started_leaves_no_trace(drive, moons):
     driver.click((0, 0))
     assert driver.window.close()
     assert not list(Path(os.environ["ML_EXPLORER_HOME"]).iterdir())
+
+
+def test_a_lessons_file_opens_as_a_lesson_and_a_scene_leaves_it(user, moons):
+    own = user.scene.data
+    lesson = moons.with_name("lesson.toml")
+    lesson.write_text('title = "A"\n[[step]]\ntitle = "B"\ntext = "C"\nscene.data = "xor"\n')
+    open_file(user, lesson)
+    assert user.scene.data.name == "XOR" and user.session.work.data is own
+    open_file(user, moons)
+    assert user.session.work is user.scene and user.scene.model == "knn"

@@ -1,14 +1,21 @@
 """Small dialogs. None of them blocks: each calls back with its answer."""
 
+from __future__ import annotations
+
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QProgressBar, QPushButton, QWidget
 
-from explorer.gui.files.background import Background
 from explorer.gui.widgets import column, label, row
-from explorer.scene.file import SUFFIX, is_scene_file
+from explorer.scene.file import SUFFIX
+
+if TYPE_CHECKING:
+    from explorer.gui.export.task import Task
+    from explorer.gui.files.background import Background
 
 Answer = QMessageBox.StandardButton
 PATIENCE_MS = 300
@@ -30,21 +37,32 @@ def ask(window: QWidget, question: str, answers: Mapping[Answer, Callable[[], ob
 
 
 def ask_what_to_open(window: QWidget, folder: Path, chosen: Callable[[Path], object]) -> None:
-    kinds = f"Scenes and tables (*.json {TABLES});;All files (*)"
+    kinds = f"Tables, scenes and lessons ({TABLES} *.json *.toml);;All files (*)"
     dialog = QFileDialog(window, "Open", str(folder), kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     _open(dialog, chosen)
 
 
-def ask_where_to_save(window: QWidget, suggestion: Path, chosen: Callable[[Path], object]) -> None:
+def suggested_name(name: str) -> str:
+    """A dataset's name as a file's, without a suffix."""
+    return re.sub(r"\.[A-Za-z]{3,4}$|[^\w ,.()-]", "", name)[:60] or "scene"
+
+
+def ask_where_to_save(
+    window: QWidget,
+    suggestion: Path,
+    chosen: Callable[[Path], object],
+    title: str = "Save the scene",
+    suffix: str = SUFFIX,
+) -> None:
     def with_suffix(path: Path) -> None:
-        full = path if is_scene_file(path) else path.with_name(path.name + SUFFIX)
+        full = path if path.name.lower().endswith(suffix) else path.with_name(path.name + suffix)
         if full != path and full.exists():  # the dialog has asked only about the name as typed
             ask(window, f"{full.name} exists. Replace it?", {Answer.Yes: lambda: chosen(full)})
         else:
             chosen(full)
 
-    dialog = QFileDialog(window, "Save the scene", str(suggestion.parent), f"Scenes (*{SUFFIX})")
+    dialog = QFileDialog(window, title, str(suggestion.parent), f"*{suffix}")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.selectFile(suggestion.name)
     _open(dialog, with_suffix)
@@ -57,7 +75,7 @@ def _open(dialog: QFileDialog, chosen: Callable[[Path], object]) -> None:
 
 
 class Bar(QProgressBar):
-    def __init__(self, background: Background) -> None:
+    def __init__(self, background: Background | Task) -> None:
         super().__init__(textVisible=False)
         self.setAccessibleName("Progress")
         background.progressed.connect(self._show_share)
@@ -69,7 +87,7 @@ class Bar(QProgressBar):
 class Wait(QDialog):
     """The progress of the job just started. It appears only if that turns out to be slow."""
 
-    def __init__(self, window: QWidget, words: str, background: Background) -> None:
+    def __init__(self, window: QWidget, words: str, background: Background | Task) -> None:
         super().__init__(window)
         self.setWindowTitle("ML Explorer")
         self.setMinimumWidth(360)

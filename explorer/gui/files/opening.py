@@ -20,6 +20,7 @@ from explorer.gui.files.home import usual_folder
 from explorer.gui.files.saving import Saving
 from explorer.gui.files.wording import summary_of
 from explorer.scene.file import is_scene_file, load_scene
+from explorer.scene.lessons import is_lesson
 from explorer.scene.scene import Scene
 from explorer.scene.sources import EXAMPLES, named_dataset, with_dataset
 
@@ -58,6 +59,8 @@ class Opening(QObject):
     def open_path(self, path: Path) -> None:
         if is_scene_file(path):
             self._load(path, partial(self._show_saved, path))
+        elif is_lesson(str(path.absolute())):
+            self._window.lessons.open(str(path))
         else:
             self._preview(path)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from explorer.gui.files.background import Background
-from explorer.gui.files.dialogs import Answer, Wait, ask, ask_where_to_save
+from explorer.gui.files.dialogs import Answer, Wait, ask, ask_where_to_save, suggested_name
 from explorer.gui.files.document import Document, Documents
 from explorer.gui.files.home import usual_folder
 from explorer.scene.file import SUFFIX, save_scene
@@ -67,8 +66,9 @@ class Saving(QObject):
         if document.path and not choose_path:
             write(document.path)
         else:
-            name = re.sub(r"\.[A-Za-z]{3,4}$|[^\w ,.()-]", "", scene.data.name)[:60] or "scene"
-            suggestion = document.path or usual_folder() / (name + SUFFIX)
+            suggestion = document.path or usual_folder() / (
+                suggested_name(scene.data.name) + SUFFIX
+            )
             ask_where_to_save(self._window, suggestion, write)
 
     def _write(self, scene: Scene, document: Document, then: Then | None, path: Path) -> None:
