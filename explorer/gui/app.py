@@ -34,26 +34,35 @@ def application() -> QApplication:
 
 
 @contextmanager
-def opened(scene: Scene, playing: bool = False, size: QSize | None = None) -> Iterator[Window]:
-    """A window on the scene, which is gone without trace after the block."""
-    app = application()
+def taking_turns() -> Iterator[None]:
+    """Sets Python up for a player and its threads."""
     collecting, interval = gc.isenabled(), sys.getswitchinterval()
     gc.disable()  # the player collects instead, on this thread
     sys.setswitchinterval(0.001)  # so that work aside cannot keep painting waiting for long
-    window = Window(scene, playing)
     try:
-        window.resize(size or USUAL_SIZE.boundedTo(app.primaryScreen().availableSize()))
-        window.show()
-        yield window
+        yield
     finally:
-        window.player.stop()
-        if window.presentation.on:
-            THEME.set_scale(1)
-        window.deleteLater()
-        app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         sys.setswitchinterval(interval)
         if collecting:
             gc.enable()
+
+
+@contextmanager
+def opened(scene: Scene, playing: bool = False, size: QSize | None = None) -> Iterator[Window]:
+    """A window on the scene, which is gone without trace after the block."""
+    app = application()
+    with taking_turns():
+        window = Window(scene, playing)
+        try:
+            window.resize(size or USUAL_SIZE.boundedTo(app.primaryScreen().availableSize()))
+            window.show()
+            yield window
+        finally:
+            window.player.stop()
+            if window.presentation.on:
+                THEME.set_scale(1)
+            window.deleteLater()
+            app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def run(window: Window) -> Scene:

@@ -38,7 +38,7 @@ class Axis:
             ticks, offset = even_ticks(*span, count)
             title += f" {'−' if offset > 0 else '+'} {abs(offset):,.15g}" if offset else ""
         self._title, self._rect = title, plot
-        self.item.setPen(THEME.colour("faint"))
+        self.item.setPen(pg.mkPen(THEME.colour("faint"), width=THEME.scale, cosmetic=False))
         self.item.setTextPen(THEME.colour("muted"))
         self.item.setStyle(
             tickFont=THEME.font(small=True),
@@ -49,7 +49,7 @@ class Axis:
         self.item.setTicks([[tick for tick in ticks if span[0] <= tick[0] <= span[1]]])
         self.item.setRange(*span)
         self.item.setVisible(bool(title))  # first, since a hidden axis takes no size
-        depth = (22 if across else 70) * THEME.scale
+        depth = (22 if across else 160) * THEME.scale
         if across:
             self.item.setHeight(depth)
             self.item.setGeometry(plot.left(), plot.bottom(), plot.width(), depth)
@@ -72,6 +72,13 @@ class Axis:
             painter.rotate(-90)
         painter.drawText(QPointF(-metrics.horizontalAdvance(title) / 2, 0), title)
         painter.restore()
+
+
+def margin_for(ticks: Ticks | None) -> int:
+    """The pixels left of a plot. It grows only for long names, so that nothing jumps."""
+    metrics = QFontMetricsF(THEME.font(small=True))
+    widest = max((metrics.horizontalAdvance(text) for _, text in ticks or ()), default=0)
+    return round(max(60 * THEME.scale, widest + 26 * THEME.scale))
 
 
 def even_ticks(low: float, high: float, count: float) -> tuple[Ticks, float]:

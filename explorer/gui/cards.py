@@ -1,10 +1,12 @@
 """The cards beside the data view: tabs for the views that apply, the open one, and its caption."""
 
+import math
 from functools import partial
 from typing import Literal
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QWidget
 
 from explorer.gui.session import Session
 from explorer.gui.views.base import Toggle, View
@@ -12,29 +14,41 @@ from explorer.gui.widgets import Button, Words, column, label, row
 
 
 class Toggles(QWidget):
-    """Small switches for a view's overlays."""
+    """Small switches for a view's overlays. Where they don't fit, they fold into a menu."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self.buttons: dict[Toggle, Button] = {}
-        self._row = row(spacing=3)
+        self.actions_for: dict[Toggle, QAction] = {}
+        self._menu, self.folded = QMenu(self), Button("Show…", tip="What the view shows")
+        self.folded.setObjectName("toggle")
+        self.folded.setMenu(self._menu)
+        self.folded.setPopupMode(Button.ToolButtonPopupMode.InstantPopup)
+        self._row = row(self.folded, spacing=3)
         self.setLayout(self._row)
 
-    def offer(self, toggles: list[Toggle]) -> None:
+    def offer(self, toggles: list[Toggle], room: float = math.inf) -> None:
         for toggle in toggles:
             if toggle not in self.buttons:
-                button = self.buttons[toggle] = Button(toggle.title, tip=toggle.tip)
-                button.setObjectName("toggle")
-                button.setCheckable(True)
-                button.clicked.connect(partial(self._flip, toggle))
-                self._row.addWidget(button)
+                self._add(toggle)
+        fold = sum(self.buttons[toggle].sizeHint().width() + 3 for toggle in toggles) > room
+        self.folded.setVisible(fold and bool(toggles))
         for toggle, button in self.buttons.items():
-            button.setVisible(toggle in toggles)
-            button.setChecked(toggle.overlay in self._session.scene.view.overlays)
+            button.setVisible(toggle in toggles and not fold)
+            self.actions_for[toggle].setVisible(toggle in toggles)
+            for switch in (button, self.actions_for[toggle]):
+                switch.setChecked(toggle.overlay in self._session.scene.view.overlays)
 
-    def _flip(self, toggle: Toggle) -> None:
-        self._session.show_overlay(toggle.overlay, self.buttons[toggle].isChecked())
+    def _add(self, toggle: Toggle) -> None:
+        button = self.buttons[toggle] = Button(toggle.title, tip=toggle.tip)
+        action = self.actions_for[toggle] = self._menu.addAction(toggle.title)
+        button.setObjectName("toggle")
+        for switch in (button, action):
+            switch.setCheckable(True)
+        button.clicked.connect(action.trigger)
+        action.triggered.connect(lambda on: self._session.show_overlay(toggle.overlay, on))
+        self._row.addWidget(button)
 
 
 class Card(QFrame):
@@ -50,6 +64,7 @@ class Card(QFrame):
         self.session = session
         self.toggles = Toggles(session)
         self.maximize = Button("", "maximize", "Fill the window with this view, or go back")
+        self.maximize.setObjectName("tool")
         self.maximize.clicked.connect(self.maximize_wanted)
         self._shown: object = None
         session.changed.connect(self.follow_scene)
@@ -60,6 +75,9 @@ class Card(QFrame):
         if shown != self._shown:
             self._shown = shown
             self.show_scene()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_scene()
 
     def show_scene(self) -> None:
         raise NotImplementedError
@@ -105,6 +123,7 @@ class TabbedCard(Card):
         if self.view:
             title = kinds[0].group or (self.view.title if len(kinds) == 1 else "")
             self._title.setText(title)
+            title = title if self._fit_tabs(kinds, title) else ""
             self._title.setVisible(bool(title))
             self._header.setStretch(1, 1000 * bool(title))
             self.toggles.offer(self.view.toggles(scene))
@@ -117,6 +136,16 @@ class TabbedCard(Card):
             self.caption.say([])
             if not (before and self.view):
                 self.emptied.emit()
+
+    def _fit_tabs(self, kinds: list[type[View]], title: str) -> bool:
+        """Shortens the tabs where they are too wide. Says whether the title fits beside them."""
+        measure, tab = self.fontMetrics().horizontalAdvance, self.tabs[kinds[0].key]
+        padding = tab.sizeHint().width() - measure(tab.text())
+        room = self.width() - self.maximize.sizeHint().width() - 22
+        needed = sum(measure(kind.title) + padding for kind in kinds if len(kinds) > 1)
+        for kind in kinds:
+            self.tabs[kind.key].setText(kind.title if needed <= room else kind.key.capitalize())
+        return needed + 1.05 * measure(title) <= room
 
     def _view_of(self, kind: type[View]) -> View:
         if kind not in self._views:

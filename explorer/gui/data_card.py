@@ -32,9 +32,11 @@ class DataCard(Card):
         for key, tool in self.view.tools.items():
             button = self.tool_buttons[key] = Button("", key, f"{tool.tip}  ({tool.shortcut})")
             button.setAccessibleName(tool.title)
+            button.setObjectName("tool")
             button.setCheckable(True)
             button.clicked.connect(partial(self.view.set_tool, key))
         self.fit = Button("", "fit", "Fit the view to the data  (F)")
+        self.fit.setObjectName("tool")
         self.fit.clicked.connect(lambda: self.view.set_camera(None))
         self.chips = ClassChips(session)
         self.figures, self.legend, self.status = Words(small=False), Words(), Words(2)
@@ -60,11 +62,13 @@ class DataCard(Card):
 
     def show_scene(self) -> None:
         scene = self.session.scene
-        self.toggles.offer(self.view.toggles(scene))
         self._share_the_header()
         for key, button in self.tool_buttons.items():
             button.setVisible(self.view.tools[key].applies(scene))
             button.setChecked(self.view.tools[key] is self.view.tool)
+        icons = 2 + sum(tool.applies(scene) for tool in self.view.tools.values())
+        room = self.width() - icons * self.fit.sizeHint().width() - 30
+        self.toggles.offer(self.view.toggles(scene), room)
 
     def _share_the_header(self) -> None:
         """A few classes stand beside the tools. More get a row, and leave that room to toggles."""
@@ -102,6 +106,8 @@ def status_phrases(frame: Frame) -> list[Phrase]:
     """What the run is doing or why it stopped, and its equation."""
     if frame.problem:
         return [Phrase(frame.problem, "ink", bold=True)]
+    if frame.scene.kind.slow and frame.pending:
+        return [Phrase(f"{frame.scene.kind.title} is still working. You can carry on meanwhile.")]
     numbers, ending, phrases = frame.get(Figures), frame.get(Ending), []
     if ending and ending.sentences:
         ink = "mistake" if ending.status in BAD_ENDS else "ink"

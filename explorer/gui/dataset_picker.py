@@ -23,7 +23,7 @@ from explorer.scene.scene import MAX_SEED, Scene
 from explorer.scene.sources import named_dataset, new_scene, with_dataset
 
 GENERATOR_SETTINGS = (SIZE, NOISE, LABEL_NOISE)
-THUMBNAIL, PER_ROW = QSize(84, 60), 5
+THUMBNAIL, PER_ROW = QSize(84, 60), 6
 
 
 class DatasetPicker(QFrame):
@@ -31,7 +31,7 @@ class DatasetPicker(QFrame):
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
-        self.setObjectName("card")
+        self.setObjectName("popup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, task = session, session.scene.data.task
         self.buttons: dict[str, Button] = {}

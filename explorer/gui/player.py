@@ -37,6 +37,7 @@ class Player(QObject):
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._ask)
         self._in_flight = self._outdated = self._stopped = False
+        self._pausing = False  # the frame in flight is the one to stop at
         self._asked_at = self._paced_at = perf_counter()
         self._owed = 0.0  # steps that are due but not yet taken
         self._budget = 0.005
@@ -66,6 +67,7 @@ class Player(QObject):
         session, progress = self._session, self.progress
         if session.playing:
             self.seek_by(0)
+            self._pausing = self._in_flight
         elif session.scene.is_iterative:
             if session.scene.step is None or (progress and progress.finished):
                 session.rewind()
@@ -75,6 +77,7 @@ class Player(QObject):
             session.go_to(None)
 
     def seek(self, step: int) -> None:
+        self._pausing = False
         self._session.set_playing(False)
         progress = self.progress or Progress(last=step)
         at_end = progress.end_known and step >= progress.last
@@ -155,6 +158,9 @@ class Player(QObject):
     def _follow(self, frame: Frame) -> None:
         """A run that reaches its end stops by itself."""
         session, progress = self._session, self.progress
+        pausing, self._pausing = self._pausing, False
+        if pausing and progress and not session.playing and session.scene.step:
+            self.seek(progress.step)
         if not (session.playing and progress) or self._outdated:
             return
         if progress.finished:

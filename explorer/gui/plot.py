@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 from explorer.data.arrays import Floats
 from explorer.engine.shapes import Chart, Shape
 from explorer.engine.viewport import Box, Viewport
-from explorer.gui.axis import Axis
+from explorer.gui.axis import Axis, margin_for
 from explorer.gui.shape_painter import ShapePainter, is_vector
 from explorer.gui.theme import THEME
 
@@ -64,6 +64,7 @@ class Plot(QWidget):
         self._graphics.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._graphics.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._graphics.setAcceptDrops(False)
+        self._graphics.setCacheMode(self._graphics.CacheModeFlag.CacheNone)
         scene = self._graphics.scene()
         self._canvas = _Part(self._paint_layers)
         self._axes = Axis("bottom", scene), Axis("left", scene)
@@ -105,7 +106,7 @@ class Plot(QWidget):
             self._lay_out()
 
     def set_layers(self, layers: list[Layer]) -> None:
-        if [id(layer.shapes) for layer in layers] == [id(layer.shapes) for layer in self._layers]:
+        if layers == self._layers:  # shapes are equal only to themselves
             return
         staying = {id(layer.shapes) for layer in layers}
         self._kept = {key: pixmap for key, pixmap in self._kept.items() if key in staying}
@@ -122,10 +123,8 @@ class Plot(QWidget):
 
     def _lay_out(self) -> None:
         chart, before = self.chart, self.viewport
-        left, bottom = (
-            round(n * THEME.scale) if name else 0
-            for n, name in ((58, chart.up), (37, chart.across))
-        )
+        left = margin_for(chart.up_ticks) if chart.up else 0
+        bottom = round(37 * THEME.scale) if chart.across else 0
         top = right = round(7 * THEME.scale) if chart.across else 0
         left = left or right
         self.area = QRectF(
@@ -135,7 +134,7 @@ class Plot(QWidget):
         self.box = chart.box.with_aspect(aspect) if aspect else chart.box
         self._canvas.set_rect(self.area)
         self._titles[0].set_rect(QRectF(0, self.height() - bottom / 2, self.width(), bottom / 2))
-        self._titles[1].set_rect(QRectF(0, 0, left / 3, self.height()))
+        self._titles[1].set_rect(QRectF(0, 0, 20 * THEME.scale, self.height()))
         self._axes[0].show(self.area, self.box[:2], chart.across, chart.across_ticks)
         self._axes[1].show(self.area, self.box[2:], chart.up, chart.up_ticks)
         self._kept = {}

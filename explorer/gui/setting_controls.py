@@ -12,7 +12,7 @@ from explorer.gui.widgets import Button, Picker, column, label, plain_tip, row
 from explorer.learn.settings import Choice, Layers, Number, Percentages, Setting, Settings, Switch
 from explorer.learn.words import figure
 
-NAME_WIDTH = 66
+NAME_WIDTH = 56
 OFF_ZONE = 0.05  # the share of a log slider's start that means 0
 
 

@@ -135,8 +135,12 @@ class Driver:
         return card.view
 
     def toggle(self, overlay):
-        buttons = [item for card in self.window.cards for item in card.toggles.buttons.items()]
-        self.tap(next(b for toggle, b in buttons if toggle.overlay == overlay and b.isVisible()))
+        for toggles in (card.toggles for card in self.window.cards):
+            for toggle, action in toggles.actions_for.items():
+                if toggle.overlay == overlay and action.isVisible():
+                    button = toggles.buttons[toggle]
+                    return self.tap(button) if button.isVisible() else action.trigger()
+        raise AssertionError(f"{overlay} is not offered")
 
     def pick(self, picker, value):
         index = picker.findData(value)

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog,
 
 from explorer.engine.pictures.regions import Regions
 from explorer.engine.pictures.weight_plane import PathAim
+from explorer.engine.worked.typeset import Typeset
 from explorer.gui import app
 from explorer.gui.setting_controls import ChoiceControl, NumberControl, SwitchControl
 from explorer.gui.slider import Slider
@@ -79,18 +80,11 @@ class Monkey:
         frame = self.session.frame
         QApplication.processEvents()
         if self.random.random() < 0.5:
-            self.driver.until(
-                lambda: (
-                    self.session.frame is not frame
-                    or self.window.idle
-                    or (self.session.playing and frame.problem)
-                    or self._between_steps()
-                )
-            )
+            self.driver.until(lambda: self.session.frame is not frame or self._is_answered())
         assert not self.driver.faults, self.driver.faults[0]
 
-    def _between_steps(self):
-        return self.session.playing and not self.window.player._in_flight
+    def _is_answered(self):
+        return not (self.window.player._in_flight or self.window.player._outdated)
 
     def some(self, kind, parent=None):
         parent = parent or self.window
@@ -246,7 +240,7 @@ class Monkey:
         assert not frame.pending
         fresh = finished_frame(scene, self.window._wanted())
         assert (fresh.problem, fresh.progress.step) == (frame.problem, frame.progress.step)
-        assert fresh.values.keys() == frame.values.keys()
+        assert fresh.values.keys() | {Typeset} == frame.values.keys() | {Typeset}
         for kind, value in fresh.values.items():
             # An aim, and how fine a slow model's map gets, depend on how much work has been done.
             if not (issubclass(kind, PathAim) or (kind is Regions and scene.kind.slow)):

@@ -94,7 +94,7 @@ def verdict(separation: Separation | None, in_this_slice: bool = True) -> list[P
         conflict = counted(len(separation.conflict), "point")
         return [
             Phrase(
-                f"The feasible region is empty: no weights suit {conflict} at once.  ",
+                f"The feasible region is empty: a conflict of {conflict}.  ",
                 "mistake",
                 True,
             )

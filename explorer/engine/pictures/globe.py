@@ -1,5 +1,6 @@
 """The globe: only the direction of three weights matters, so each point is a great circle."""
 
+import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -34,12 +35,18 @@ from explorer.learn.recipe import START
 
 Rotation = tuple[float, ...]  # the nine entries of a rotation matrix, row by row
 LIMB = np.column_stack([f(np.linspace(0, 2 * np.pi, 181)) for f in (np.cos, np.sin)])
+LEAN = (0.4, 0.75)  # toward the start, without and with a region to show
 SMALL_REGION = 0.06  # radians
 
 
 class Bearing(NamedTuple):
     rotation: Rotation
     zoom: float
+
+    def is_near(self, other: "Bearing") -> bool:
+        """Near enough that turning from one to the other would only distract."""
+        angle = math.dist(self.rotation[6:], other.rotation[6:])
+        return self.zoom == other.zoom and angle * self.zoom < 0.5
 
 
 @dataclass(frozen=True)
@@ -58,8 +65,10 @@ class GlobeAim(Picture[Bearing]):
     def make(self, moment: Moment) -> Iterator[Bearing]:
         model = moment.now.model_as(LinearClassifier)
         inside = model.separation.weights
-        centre, radius = model.signed.mean(axis=0), np.pi
-        if inside is not None:
+        if inside is None:
+            # The least-squares classifier is near the fewest mistakes.
+            centre, radius = np.linalg.lstsq(model.design, model.signs)[0], np.pi
+        else:
             centre, radius = sphere.cone_centre(feasible_corners(model), inside)
         centre = _direction(centre) if centre.any() else np.array([0.0, 1.0, 0.0])
         zoom = (
@@ -69,7 +78,9 @@ class GlobeAim(Picture[Bearing]):
         )
         if zoom == 1:
             start = _direction(model.start().weights)
-            centre = centre + 0.85 * _direction(start - (start @ centre) * centre)
+            centre = centre + LEAN[inside is not None] * _direction(
+                start - (start @ centre) * centre
+            )
         rotation = sphere.facing(centre, np.array([1.0, 0.0, 0.0]))
         yield Bearing(tuple(rotation.ravel().tolist()), zoom)
 
@@ -145,9 +156,9 @@ class GlobePath(Picture[Drawing]):
         ]
         caption = []
         if not now.state.weights.any():
-            caption.append(Phrase("The weights are 0, so they have no direction yet.", "ink"))
+            caption.append(Phrase("The weights are 0, so they have no direction yet.  ", "ink"))
         elif here[0, 2] < 0:
-            caption.append(Phrase("The weights are on the far side.", "ink"))
+            caption.append(Phrase("The weights are on the far side.  ", "ink"))
         else:
             shapes.append(Dots(here[:, :2], 14, "knob", name="now"))
         grips = here[here[:, 2] >= 0, :2]

@@ -43,14 +43,13 @@ class LearningCurve(Picture[Drawing]):
     def make(self, moment: Moment) -> Iterator[Drawing]:
         now, by_examples = moment.now, moment.shows(Overlay.BY_EXAMPLES)
         measure = now.model.cost_name
-        runs = [(ink, run) for ink, run in [*moment.pins, ("ink", now)] if run.model.step_limit]
+        runs = [(ink, pin) for ink, pin in moment.pins if pin.run.scene.is_iterative]
+        runs.append(("ink", now))
         comparable = [(ink, run) for ink, run in runs if run.model.cost_name == measure]
         paces = {ink: run.model.examples_per_step if by_examples else 1 for ink, run in comparable}
-        left, right = _span(now, [run for _, run in comparable] or [now])
-        pace = paces.get("ink", 1)
-        tables = {
-            ink: _table(run, right * pace / paces[ink]) for ink, run in comparable or [("ink", now)]
-        }
+        left, right = _span(now, [run for _, run in comparable])
+        pace = paces["ink"]
+        tables = {ink: _table(run, right * pace / paces[ink]) for ink, run in comparable}
         costs = np.concatenate(
             [table[:, [COST, VALIDATION_COST]].ravel() for table in tables.values()]
         )
@@ -69,8 +68,8 @@ class LearningCurve(Picture[Drawing]):
             series.append(("ink", "validation", own[:, VALIDATION_COST]))
             caption += keyed("—", "validation", "validation")
         for source, ink, values in [*series, ("ink", "ink", own[:, COST])]:
-            steps, reached = tables[source][:, STEP], dict(comparable).get(source, now).step
-            x, y = steps * paces.get(source, 1), scale.place(values)
+            steps, reached = tables[source][:, STEP], dict(comparable)[source].step
+            x, y = steps * paces[source], scale.place(values)
             past = np.searchsorted(steps, reached, side="right")
             shapes.append(
                 Lines(_thinned(x[past - 1 :], y[past - 1 :], box), 1.5, ink=ink, opacity=0.25)

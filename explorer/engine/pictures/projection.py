@@ -27,7 +27,6 @@ from explorer.engine.shapes import (
     segments,
 )
 from explorer.engine.viewport import Box, Viewport
-from explorer.learn import least_squares
 from explorer.learn.model import Trait
 from explorer.learn.models.kmeans import KMeans
 from explorer.learn.models.pca import Pca, PrincipalAxes
@@ -123,7 +122,7 @@ class Projection(Picture[Drawing]):
         training = xy[moment.data.rows(Role.TRAIN)]
         mean = training.mean(axis=0)
         centred = training - mean
-        (slope,), _ = least_squares.solve(centred[:, :1], centred[:, 1], np.zeros(1))
+        (slope,) = np.linalg.lstsq(centred[:, :1], centred[:, 1])[0]
 
         def on_line(x: Floats) -> Floats:
             return np.column_stack([x, mean[1] + slope * (x - mean[0])])

@@ -46,7 +46,9 @@ class Regions(Picture[Drawing]):
         elif now.model.slow:
             yield from self._slow_map(now)
         else:
-            side = int(np.clip(np.sqrt(CHUNK_WORK / now.model.point_work), 80, LIVE_SIDE))
+            # Each class beyond two has a boundary of its own to trace.
+            most = LIVE_SIDE if np.count_nonzero(moment.data.class_counts) == 2 else 120
+            side = int(np.clip(np.sqrt(CHUNK_WORK / now.model.point_work), 80, most))
             for lattice in (self.viewport.lattice(side), self.viewport.lattice(900)):
                 shapes = yield from shading(now, now.state, lattice)
                 yield Drawing(shapes)

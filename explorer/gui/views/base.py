@@ -15,7 +15,7 @@ from explorer.engine.links import NO_ROWS, Links
 from explorer.engine.picture import Follows, Picture
 from explorer.engine.shapes import Chart, Drawing, Phrase, Shape, Text
 from explorer.engine.viewport import Box
-from explorer.gui.plot import Layer, Plot
+from explorer.gui.plot import BLANK, Layer, Plot
 from explorer.gui.session import Session
 from explorer.gui.theme import THEME
 from explorer.scene.scene import Scene
@@ -94,6 +94,8 @@ class View(Plot):
         self.frame = frame
         if chart := self.chart_to_show():
             self.set_chart(chart)
+        elif frame.problem:
+            self.set_chart(BLANK)
         self.redraw()
         self.captioned.emit(self.caption())
 

@@ -20,7 +20,7 @@ from explorer.engine.pictures.regions import Regions
 from explorer.engine.pictures.residuals import Residuals
 from explorer.engine.pictures.voronoi import Voronoi
 from explorer.engine.plane import ComponentPlane, Plane, bearing_camera, stage_key
-from explorer.engine.shapes import Chart, Dots
+from explorer.engine.shapes import Chart, Dots, Lines
 from explorer.gui.plot import Layer
 from explorer.gui.session import Session
 from explorer.gui.tools import TOOLS, Grip, Tool
@@ -31,6 +31,7 @@ from explorer.learn.recipe import DEGREE
 from explorer.scene.scene import Scene
 from explorer.scene.view import DATA_CAMERA, Overlay
 
+DENSE = 1500  # more points than this would bury the boundary, so it is drawn over them
 ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -159,6 +160,8 @@ class DataView(View):
             for layer in super().layers()
             if not (replaced and points and layer.shapes is points.shapes)
         ]
+        if (regions := self.drawing(Regions)) and len(self.session.scene.data) > DENSE:
+            layers += [Layer([line]) for line in regions.shapes if isinstance(line, Lines)]
         if feedback := (self._active or self.tool).feedback():
             layers.append(Layer(feedback))
         if self._key_cursor is not None:

@@ -20,6 +20,7 @@ from explorer.learn.linear import weight_count
 from explorer.scene.scene import Scene
 
 MOST_ZOOM = 2**20
+AIMED = "globe-aim"  # the camera that the globe chose for itself
 
 
 class GlobeView(View):
@@ -29,7 +30,6 @@ class GlobeView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._aimed: Bearing | None = None
         self._last = np.zeros(2)
         self._length: float | None = None  # of the weights, while their knob is held
         self.setCursor(Qt.CursorShape.OpenHandCursor)
@@ -40,12 +40,19 @@ class GlobeView(View):
 
     @property
     def bearing(self) -> Bearing | None:
-        camera = self.camera(10)
-        if camera and 1 <= camera[9] <= MOST_ZOOM and max(map(abs, camera[:9])) < 2:
-            rotation = np.reshape(camera[:9], (3, 3))
-            if np.allclose(rotation @ rotation.T, np.eye(3)):
-                return Bearing(camera[:9], camera[9])
-        return self._aimed
+        return self._stored(self.key) or self._stored(AIMED)
+
+    def _stored(self, name: str) -> Bearing | None:
+        """A camera from a file may be nonsense."""
+        camera = self.session.scene.view.cameras.get(name, ())
+        if len(camera) != 10 or not 1 <= camera[9] <= MOST_ZOOM or max(map(abs, camera[:9])) > 2:
+            return None
+        rotation = np.reshape(camera[:9], (3, 3))
+        return (
+            Bearing(camera[:9], camera[9])
+            if np.allclose(rotation @ rotation.T, np.eye(3))
+            else None
+        )
 
     def pictures(self) -> list[Picture[Any]]:
         aiming: list[Picture[Any]] = [GlobeAim(), Feasibility()]
@@ -56,9 +63,10 @@ class GlobeView(View):
         return [*aiming, *layers, GlobePath(self.viewport, bearing.rotation)]
 
     def show_frame(self, frame: Frame) -> None:
-        if (aimed := frame.get(GlobeAim)) and aimed != self._aimed and not self.is_held:
-            self._aimed = aimed
-            self.wants_changed.emit()
+        aim, aimed = frame.get(GlobeAim), self._stored(AIMED)
+        is_current = frame is self.session.live_frame
+        if aim and is_current and not (aimed and (self.is_held or aimed.is_near(aim))):
+            self.session.look(self.session.scene.view.with_camera(AIMED, (*aim.rotation, aim.zoom)))
         super().show_frame(frame)
 
     def _chart(self, bearing: Bearing) -> Chart:
