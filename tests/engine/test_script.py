@@ -162,6 +162,14 @@ def test_a_constant_column(bias):
     check(drawn("linear-regression", x, x[:, 0] ** 2, standardize=True, bias=bias), 20)
 
 
+@pytest.mark.parametrize("model", ["linear-classifier", "softmax"])
+def test_newton_on_collinear_columns(model):
+    rng = np.random.default_rng(2)
+    a, b = rng.normal(size=(2, 40))
+    x = np.column_stack([a, b, 3 * a + b, 0 * a])
+    check(drawn(model, x, rng.integers(2, size=40), optimizer="newton"), 3)
+
+
 def test_classes_without_points_are_left_out():
     x = np.random.default_rng(0).normal(size=(12, 2))
     for model, labels in [("linear-classifier", [1, 3]), ("softmax", [0, 2, 4]), ("knn", [1, 3])]:

@@ -13,6 +13,7 @@ from explorer.learn.models.perceptron import Perceptron
 from explorer.learn.optimizers import ADAM_EPSILON, ADAM_MEAN_DECAY, ADAM_SQUARE_DECAY, MOMENTUM
 
 ILL_CONDITIONED = 1e6  # from here on, a plain solution loses digits that the window shows
+EVEN_BIASES = "move[:, 0] -= move[:, 0].mean()  # a bias that all classes share changes nothing"
 
 
 def write(listing: Listing, model: Linear, z: str, slope: str) -> None:
@@ -122,20 +123,30 @@ def _newton(listing: Listing, model: Linear, gradient: list[str]) -> None:
         weighted = "X.T" if model.loss is SQUARE else "(X.T * sigmoid(z) * sigmoid(-z))"
         hessian = [f"H = {weighted} @ X / len(X)"]
     objective = "cost({0}) + penalty({0})" if model.penalty.active else "cost({0})"
-    flat, unflat = (".ravel()", ".reshape(w.shape)") if model.one_score_per_class else ("", "")
+    lengths = np.linalg.norm(model.design, axis=0)
+    scale, flat, evened = "np.linalg.norm(X, axis=0)", "", []
+    if model.one_score_per_class:
+        scale, flat = f"np.tile({scale}, len(classes))", ".ravel()"
+        evened = [
+            "move = move.reshape(w.shape)",
+            "move -= move.mean(axis=0)  # what all classes share changes no probability",
+        ]
+        if model.penalty.l2:
+            evened[1:] = [] if model.penalty.covers.all() else [EVEN_BIASES]
     listing.add(
+        f"scale = {scale}  # so that no column drowns another",
+        None if lengths.all() else "scale[scale == 0] = 1",
         f"for step in {listing.steps}:",
         *indented(
             *gradient,
             *hessian,
             f"H += np.diag({ridge})" if model.penalty.l2 else None,
-            "# Solve H move = gradient. H may be singular, and its columns may differ in scale.",
-            "scale = np.sqrt(np.diag(H))",
-            "scale[scale == 0] = 1",
+            "# Solve H move = gradient by least squares, since H may be singular.",
             "H /= np.outer(scale, scale)",
-            f"move = np.linalg.lstsq(H, gradient{flat} / scale, rcond=1e-13)[0]",
+            f"move = np.linalg.lstsq(H, gradient{flat} / scale, rcond=1e-13)[0] / scale",
+            *evened,
             "for alpha in 0.5 ** np.arange(60):  # halve the step until it goes downhill",
-            f"    trial = w - alpha * (move / scale){unflat}",
+            "    trial = w - alpha * move",
             f"    if {objective.format('trial')} < {objective.format('w')}:",
             "        w = trial",
             "        break",
