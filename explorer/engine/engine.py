@@ -191,17 +191,16 @@ class Engine:
     def _held_back(self, frame: Frame) -> Frame:
         """While a new step's pictures are made, the last step stays up whole, without a blink."""
         last = self._frame
-        same_view = last is not None and last.scene.view == frame.scene.view
-        if (
-            last
-            and last.progress
-            and same_view
-            and self._is_making_a_step()
-            and last.progress.step != (frame.progress or last.progress).step
-        ):
+        if last and self._is_making_a_step() and _differ_only_in_step(last, frame):
             return replace(last, scene=frame.scene, arrived=False, busy=True)
         self._frame = frame
         return frame
+
+
+def _differ_only_in_step(a: Frame, b: Frame) -> bool:
+    """Of two frames of the same runs. What was drawn stays true wherever the camera goes."""
+    views = [replace(frame.scene.view, query=None, cameras={}) for frame in (a, b)]
+    return bool(a.standings) and a.standings != b.standings and views[0] == views[1]
 
 
 def _once(call: Callable[[], None]) -> Iterator[None]:

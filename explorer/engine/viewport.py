@@ -30,7 +30,7 @@ class Box(NamedTuple):
         x, y = map(float, centre)
         # Any narrower, and neighbouring pixels would be the same number.
         width, height = max(width, 1e-11 * abs(x), 1e-100), max(height, 1e-11 * abs(y), 1e-100)
-        width, height = float(min(width, 1e150)), float(min(height, 1e150))
+        width, height = float(min(width, 1e305)), float(min(height, 1e305))
         return Box(x - width / 2, x + width / 2, y - height / 2, y + height / 2)
 
     @staticmethod

@@ -114,8 +114,7 @@ def status_phrases(frame: Frame) -> list[Phrase]:
         phrases.append(Phrase(" ".join(ending.sentences) + " ", ink))
     elif numbers and numbers.trend:
         phrases.append(Phrase(numbers.trend + " ", "ink"))
-    if ending or not frame.scene.is_iterative:
-        phrases += [Phrase(remark + " ") for remark in frame.get(Remarks) or []]
+    phrases += [Phrase(remark + " ") for remark in frame.get(Remarks) or []]
     if numbers and numbers.equation:
         is_short = len("".join(phrase.text for phrase in phrases)) < 90
         phrases.append(

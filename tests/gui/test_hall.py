@@ -138,3 +138,11 @@ def test_clicks_land_at_other_scale_factors(factor):
         command, env=os.environ | {"QT_SCALE_FACTOR": factor}, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stdout
+
+
+def test_the_keyboard_drags_the_weights_too(drive):
+    window = drive(named("line"))
+    window.upper.setFocus(Qt.FocusReason.TabFocusReason)
+    goal = window.upper.box.centre + window.upper.viewport.pixel * [14, 0]
+    QTest.keyClick(window.upper, Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
+    assert window.scene.start == pytest.approx(goal[::-1])

@@ -115,7 +115,12 @@ def _round_middle(column: Floats) -> float:
 
 @dataclass(frozen=True)
 class Remarks(Picture[list[str]]):
+    """What to know about the result, once there is one."""
+
     follows = Follows.RUN
+
+    def can_make(self, moment: Moment) -> bool:
+        return moment.has_model and moment.now.at_end
 
     def is_heavy(self, moment: Moment) -> bool:
         return True

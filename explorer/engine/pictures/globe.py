@@ -65,9 +65,10 @@ class GlobeAim(Picture[Bearing]):
     def make(self, moment: Moment) -> Iterator[Bearing]:
         model = moment.now.model_as(LinearClassifier)
         inside = model.separation.weights
+        centre: Floats
         if inside is None:
             # The least-squares classifier is near the fewest mistakes.
-            centre, radius = np.linalg.lstsq(model.design, model.signs)[0], np.pi
+            centre, radius = np.linalg.lstsq(model.design, model.signs)[0].astype(float), np.pi
         else:
             centre, radius = sphere.cone_centre(feasible_corners(model), inside)
         centre = _direction(centre) if centre.any() else np.array([0.0, 1.0, 0.0])

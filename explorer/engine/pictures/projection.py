@@ -20,6 +20,7 @@ from explorer.engine.shapes import (
     Shape,
     Text,
     class_ink,
+    invite,
     keyed,
     marker_size,
     sample,
@@ -173,4 +174,5 @@ class Clusters(Picture[Drawing]):
             shapes.append(Lines(segments(before, centres), 2.5, name="move"))
         shapes.append(Dots(centres, 23, "knob", name="centres"))
         shapes += [Dots(centres[[i]], 13, "cross", ink=class_ink(i)) for i in range(len(centres))]
+        caption.append(invite("Drag a centre to start from somewhere else."))
         yield Drawing(shapes, caption, grips=centres, payload=now)

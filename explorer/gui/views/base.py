@@ -1,11 +1,12 @@
 """What all views share: asking for pictures, showing them, the camera, and lighting points."""
 
+import operator
 from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent, QWheelEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from explorer.data.arrays import Floats
@@ -13,10 +14,11 @@ from explorer.data.dataset import MAX_MAGNITUDE
 from explorer.engine.engine import Frame
 from explorer.engine.links import NO_ROWS, Links
 from explorer.engine.picture import Follows, Picture
-from explorer.engine.shapes import Chart, Drawing, Phrase, Shape, Text
+from explorer.engine.shapes import Chart, Dots, Drawing, Phrase, Shape, Text
 from explorer.engine.viewport import Box
-from explorer.gui.plot import BLANK, Layer, Plot
+from explorer.gui.plot import BLANK, Layer
 from explorer.gui.session import Session
+from explorer.gui.surface import Surface
 from explorer.gui.theme import THEME
 from explorer.scene.scene import Scene
 from explorer.scene.view import Overlay
@@ -39,7 +41,7 @@ def box_in(camera: tuple[float, ...] | None) -> Box | None:
     return box if is_sound else None
 
 
-class View(Plot):
+class View(Surface):
     key: ClassVar[str]
     title: ClassVar[str]
     group: ClassVar[str] = ""  # the heading of the card that shows it
@@ -57,9 +59,7 @@ class View(Plot):
         self.accessory: QWidget | None = None  # a control of its own, shown beside the caption
         self.pointer: Floats | None = None  # the place under the mouse
         self._asked: list[type[Picture[Any]]] = []
-        self._lit: tuple[object, Sequence[Shape]] = (None, ())
-        self._held: Qt.MouseButton | None = None
-        self._anchor = np.zeros(2)
+        self._lit: tuple[tuple[object, ...], Sequence[Shape]] | None = None  # and its sources
         self.setAccessibleName(self.title)
         self.setAccessibleDescription(self.tip)
         self.moved.connect(self.wants_changed)
@@ -120,7 +120,9 @@ class View(Plot):
 
     def redraw(self) -> None:
         if self.isVisible():
-            self.set_layers([*self.layers(), Layer(self._lit_shapes())])
+            at = self.key_cursor
+            cursor = [] if at is None else [Dots(at[None], 22, "cross", ink="accent")]
+            self.set_layers([*self.layers(), Layer(self._lit_shapes()), Layer(cursor)])
 
     @property
     def links(self) -> Links | None:
@@ -130,10 +132,9 @@ class View(Plot):
         session, links = self.session, self.links
         if not links or not (len(session.hovered) or len(session.selected)):
             return ()
-        key = (id(links), id(session.hovered), id(session.selected), self.viewport)
-        if key != self._lit[0]:
-            self._lit = key, links.light(session.lit, self.viewport)
-            self._lit_sources = links, session.hovered, session.selected  # keeps those ids theirs
+        sources = (links, session.hovered, session.selected, self.area)
+        if not (self._lit and all(map(operator.is_, sources, self._lit[0]))):
+            self._lit = sources, links.light(session.lit, self.viewport)
         return self._lit[1]
 
     def grip_at(self, xy: Floats) -> tuple[Drawing, int] | None:
@@ -161,7 +162,7 @@ class View(Plot):
 
     def roam(self, box: Box, ratio: float | None = None) -> None:
         ratio = self.chart.ratio if ratio is None else ratio
-        if max(map(abs, box)) < MAX_MAGNITUDE:
+        if self.can_roam and max(map(abs, box)) < MAX_MAGNITUDE:
             self.set_camera((*box, ratio))
             self.set_chart(self.chart._replace(box=box, ratio=ratio))
 
@@ -171,59 +172,22 @@ class View(Plot):
     def pan(self, by: Floats) -> None:
         self.roam(self.box.shifted(by))
 
-    # Gestures of the left button, in the plot's units.
-
-    def press(self, xy: Floats) -> None:
-        self.drag(xy)
-
-    def drag(self, xy: Floats) -> None:
-        pass
-
-    def release(self, xy: Floats) -> None:
-        pass
-
     def point_at(self, xy: Floats | None) -> None:
         self.pointer, links = xy, self.links
         is_current = self.frame is not None and self.frame.scene.data is self.session.scene.data
-        found = (
-            links.pick(xy, self.viewport) if links and xy is not None and is_current else NO_ROWS
-        )
+        can_pick = is_current and not self.is_held
+        found = links.pick(xy, self.viewport) if links and xy is not None and can_pick else NO_ROWS
         self.session.hover(found)
+        self.redraw()
         self.wants_changed.emit()
 
-    @property
-    def is_held(self) -> bool:
-        return self._held is not None
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if not self._held and self.area.contains(event.position()):
-            self.hold(event.button(), self.place_at(event.position()))
-
     def hold(self, button: Qt.MouseButton, xy: Floats) -> None:
-        self._held, self._anchor = button, xy
-        if button == Qt.MouseButton.LeftButton:
-            self.session.begin_stroke()
-            self.press(xy)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        xy = self.place_at(event.position())
-        if self._held and not event.buttons() & self._held:
-            self.let_go(xy)  # the release went elsewhere
-        if self._held == Qt.MouseButton.LeftButton:
-            self.drag(xy)
-        elif self._held and self.can_roam:
-            self.pan(self._anchor - xy)
-        else:
-            self.point_at(xy if self.area.contains(event.position()) else None)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == self._held:
-            self.let_go(self.place_at(event.position()))
+        self.session.begin_stroke()
+        super().hold(button, xy)
 
     def let_go(self, xy: Floats) -> None:
-        held, self._held = self._held, None
-        if held == Qt.MouseButton.LeftButton:
-            self.release(xy)
+        if self.is_held:
+            super().let_go(xy)
             self.session.end_stroke()
             self.wants_changed.emit()
 
@@ -233,10 +197,3 @@ class View(Plot):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.wants_changed.emit()
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self.point_at(None)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.can_roam and not self._held:
-            self.zoom(0.9985 ** event.angleDelta().y(), self.place_at(event.position()))

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from explorer.data.arrays import Floats
 from explorer.data.dataset import Role, Task
@@ -20,7 +18,7 @@ from explorer.engine.pictures.regions import Regions
 from explorer.engine.pictures.residuals import Residuals
 from explorer.engine.pictures.voronoi import Voronoi
 from explorer.engine.plane import ComponentPlane, Plane, bearing_camera, stage_key
-from explorer.engine.shapes import Chart, Dots, Lines
+from explorer.engine.shapes import Chart, Lines
 from explorer.gui.plot import Layer
 from explorer.gui.session import Session
 from explorer.gui.tools import TOOLS, Grip, Tool
@@ -32,12 +30,6 @@ from explorer.scene.scene import Scene
 from explorer.scene.view import DATA_CAMERA, Overlay
 
 DENSE = 1500  # more points than this would bury the boundary, so it is drawn over them
-ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
 
 
 class DataView(View):
@@ -46,15 +38,12 @@ class DataView(View):
     can_roam = True
 
     tool_changed = Signal()
-    menu_wanted = Signal(object)  # at this global position
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.tools = {kind.key: kind(self) for kind in TOOLS}
         self.tool: Tool = self.tools["add"]
         self._active: Tool | None = None  # the one that has the present stroke
-        self._key_cursor: Floats | None = None
-        self._pressed_at = self.rect().center()
         self._collapse = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=900)
         self._collapse.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._collapse.valueChanged.connect(self.wants_changed)
@@ -164,8 +153,6 @@ class DataView(View):
             layers += [Layer([line]) for line in regions.shapes if isinstance(line, Lines)]
         if feedback := (self._active or self.tool).feedback():
             layers.append(Layer(feedback))
-        if self._key_cursor is not None:
-            layers.append(Layer([Dots(self._key_cursor[None], 22, "cross", ink="accent")]))
         return layers
 
     def _follow_scene(self) -> None:
@@ -188,7 +175,6 @@ class DataView(View):
             self.session.change_view(query=(float(xy[0]), float(xy[1])))
         on_grip = xy is not None and self.grip_at(xy)
         self.setCursor(Qt.CursorShape.OpenHandCursor if on_grip else self.tool.cursor)
-        self.redraw()
 
     def press(self, xy: Floats) -> None:
         if self.plane:
@@ -207,58 +193,6 @@ class DataView(View):
         if active:
             active.release(xy)
             self.redraw()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._key_cursor, self._pressed_at = None, event.position().toPoint()
-        super().mousePressEvent(event)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        is_click = (event.position().toPoint() - self._pressed_at).manhattanLength() < 4
-        if event.button() == Qt.MouseButton.RightButton and is_click and not self.is_held:
-            self.menu_wanted.emit(event.globalPosition().toPoint())
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter is a click. Shift with the arrows drags, and Alt makes them fine."""
-        modifiers = event.modifiers()
-        here = (
-            self.box.centre
-            if self._key_cursor is None or not self.box.holds(self._key_cursor)
-            else self._key_cursor
-        )
-        if event.key() in ARROWS:
-            stride = 2 if modifiers & Qt.KeyboardModifier.AltModifier else 14
-            there = here + stride * self.viewport.pixel * ARROWS[event.key()]
-            self._key_cursor = np.clip(there, self.box[::2], self.box[1::2])
-            if modifiers & Qt.KeyboardModifier.ShiftModifier:
-                self._hold_by_key(here)
-                self.drag(self._key_cursor)
-            else:
-                self._let_go_by_key()
-                self.point_at(self._key_cursor)
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._key_cursor = here
-            self._hold_by_key(here)
-            self._let_go_by_key()
-        else:
-            super().keyPressEvent(event)
-
-    def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Shift:
-            self._let_go_by_key()
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._let_go_by_key()
-        self._key_cursor = None
-        self.redraw()
-
-    def _hold_by_key(self, xy: Floats) -> None:
-        if not self.is_held:
-            self.hold(Qt.MouseButton.LeftButton, xy)
-
-    def _let_go_by_key(self) -> None:
-        if self._key_cursor is not None:
-            self.let_go(self._key_cursor)
 
 
 def _has_cells(scene: Scene) -> bool:
