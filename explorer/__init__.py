@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -24,6 +24,7 @@ def fit(
     t: Any = None,
     model: Any = None,
     *,
+    features: Sequence[str] | None = None,
     seed: int | None = None,
     predict: Any = None,
     **settings: Any,
@@ -31,22 +32,26 @@ def fit(
     """Trains a model, and gives what `ml-explorer fit` prints. It does not import Qt.
 
     X is an array or a data frame with a row per point, a scene, or a source's name or path.
+    `features` picks among its columns, and t may be the name of another.
     `model` is a model's name, or any object with scikit-learn's `fit` and `predict`.
     Settings are spelled with underscores: `learning_rate=0.1`.
     """
-    from explorer.data.tables.choose import table_from_arrays
-    from explorer.engine.result import predictions, result, run_to
+    from explorer.engine.result import result, run_to
+    from explorer.scene.arrays import queries_from
 
-    with _scene(X, t, model, seed, settings) as scene:
-        end = run_to(scene)
-        outcome = result(end)
-        if predict is not None and not end.run.problem:
-            outcome["predicted"] = predictions(end, table_from_arrays(predict))
-        return outcome
+    queries = None if predict is None else queries_from(predict)
+    with _scene(X, t, model, features, seed, settings) as scene:
+        return result(run_to(scene), queries)
 
 
 def show(
-    X: Any = None, t: Any = None, model: Any = None, *, seed: int | None = None, **settings: Any
+    X: Any = None,
+    t: Any = None,
+    model: Any = None,
+    *,
+    features: Sequence[str] | None = None,
+    seed: int | None = None,
+    **settings: Any,
 ) -> Scene:
     """Opens the window, and gives the scene as the user left it. The arguments are `fit`'s.
 
@@ -55,23 +60,30 @@ def show(
     require_qt(on_screen=True)
     from explorer.gui import app
 
-    with _scene(X, t, model, seed, settings) as scene:
+    with _scene(X, t, model, features, seed, settings) as scene:
         fresh = scene.is_iterative and scene is not X
         with app.opened(replace(scene, step=0, resume=None) if fresh else scene, fresh) as window:
-            window.files.start(None)
+            window.files.start(None, hands_back=True)
             return app.run(window)
 
 
 @contextmanager
 def _scene(
-    X: Any, t: Any, model: Any, seed: int | None, settings: dict[str, Any]
+    X: Any,
+    t: Any,
+    model: Any,
+    features: Sequence[str] | None,
+    seed: int | None,
+    settings: dict[str, Any],
 ) -> Iterator[Scene]:
     from explorer.learn.models.own import lent
     from explorer.scene.arrays import scene_from, task_for_estimator
     from explorer.scene.opening import Options
 
+    chosen = {key.replace("_", "-"): value for key, value in settings.items()}
+    names = features.split(",") if isinstance(features, str) else features
+    options = Options(None, chosen, seed, None if names is None else [str(n) for n in names])
     with ExitStack() as stack:
         if model is not None and not isinstance(model, str):
-            model = stack.enter_context(lent(model, task_for_estimator(model, X, t)))
-        chosen = {key.replace("_", "-"): value for key, value in settings.items()}
-        yield scene_from(X, t, Options(model, chosen, seed))
+            model = stack.enter_context(lent(model, task_for_estimator(model, X, t, options)))
+        yield scene_from(X, t, replace(options, model=model))

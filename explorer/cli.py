@@ -43,6 +43,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     return 0
 
 
@@ -58,7 +62,7 @@ def _show(words: list[str]) -> None:
     from explorer.scene.file import is_scene_file
     from explorer.scene.lessons import is_lesson
     from explorer.scene.opening import Options, open_source
-    from explorer.scene.sources import EXAMPLES, opening_scene
+    from explorer.scene.sources import DATASETS, EXAMPLES, opening_scene
 
     options = _options(args)
     if args.source is None and options == Options():
@@ -77,7 +81,7 @@ def _show(words: list[str]) -> None:
     # A lesson borrows the window, so leaving it must leave something to go back to.
     with app.opened(opening_scene() if lesson else scene, playing and not lesson) as window:
         window.player.set_speed(args.speed)
-        window.files.start(args.source if is_saved else None)
+        window.files.start(None if lesson or args.source in DATASETS else args.source)
         if lesson:
             window.lessons.open(args.source)
         app.run(window)
@@ -92,17 +96,16 @@ def _fit(words: list[str]) -> None:
     args = parser.parse_args(words)
 
     from explorer.data.tables.read import read_table
-    from explorer.engine.result import predictions, result, run_to
-    from explorer.scene.file import save_scene
+    from explorer.engine.result import result, run_to
+    from explorer.scene.file import is_scene_file, save_scene
     from explorer.scene.opening import open_source
 
+    if args.save and not is_scene_file(args.save):
+        raise InputError(f"“{args.save}” would not reopen as a scene. End its name with .mlx.json.")
     options = _options(args)
     scene = open_source(args.source, options)
     queries = args.predict and read_table(args.predict, replace(options.layout, sheet=None))
-    end = run_to(scene)
-    printed = result(end)
-    if queries and not end.run.problem:
-        printed["predicted"] = predictions(end, queries)
+    printed = result(run_to(scene), queries)
     if args.save:
         save_scene(scene, args.save)
     _print(printed)
@@ -220,4 +223,4 @@ def _speed(text: str) -> float:
 def _print(value: Any) -> None:
     # Escapes keep the JSON whole on a console that cannot show α or λ.
     is_unicode = (sys.stdout.encoding or "").lower().startswith("utf")
-    print(json.dumps(value, indent=2, allow_nan=False, ensure_ascii=not is_unicode))
+    print(json.dumps(value, indent=2, allow_nan=False, ensure_ascii=not is_unicode), flush=True)

@@ -24,6 +24,7 @@ MAX_MAGNITUDE = 1e100  # so that squares and their sums stay finite
 
 Split = tuple[int, int, int]
 ALL_FOR_TRAINING: Split = (100, 0, 0)
+UNNAMED_CLASSES = ("A", "B")
 
 
 class Task(StrEnum):
@@ -65,6 +66,7 @@ class Dataset:
     name: str = "Drawn"
     split: Split = ALL_FOR_TRAINING
     threshold: float | None = None
+    resting_target: str | None = None  # the target's name, while the last feature stands in
     stretch: float = 1.0  # what the first feature has been multiplied by
     from_table: bool = False  # real units, so standardizing and a zero start are the defaults
     sample: Sample | None = None
@@ -102,6 +104,10 @@ class Dataset:
     def rows(self, role: Role) -> Ints:
         return self._rows_by_role[role]
 
+    def inputs(self, role: Role) -> Floats:
+        rows = self.rows(role)
+        return self.x if len(rows) == len(self) else self.x.take(rows, axis=0)
+
 
 def make_dataset(
     task: Task,
@@ -111,7 +117,7 @@ def make_dataset(
     values: Floats | None = None,
     feature_names: tuple[str, ...] | None = None,
     target_name: str = "t",
-    class_names: tuple[str, ...] = ("A", "B"),
+    class_names: tuple[str, ...] = UNNAMED_CLASSES,
 ) -> Dataset:
     """Copies the arrays into a dataset whose points are all for training."""
     count, dimensions = x.shape

@@ -6,7 +6,16 @@ from string import ascii_uppercase
 import numpy as np
 
 from explorer.data.arrays import Floats, Ints
-from explorer.data.dataset import MAX_CELLS, MAX_CLASSES, MAX_ROWS, Dataset, Role, Task
+from explorer.data.dataset import (
+    MAX_CELLS,
+    MAX_CLASSES,
+    MAX_MAGNITUDE,
+    MAX_ROWS,
+    UNNAMED_CLASSES,
+    Dataset,
+    Role,
+    Task,
+)
 from explorer.data.errors import InputError
 from explorer.data.split import roles_for_new_points
 from explorer.data.threshold import with_threshold
@@ -17,6 +26,7 @@ def add_points(data: Dataset, x: Floats, label: int = 0, values: Floats | None =
     most = min(MAX_ROWS, MAX_CELLS // data.dimensions)
     if len(data) + count > most:
         raise InputError(f"This dataset can hold {most:,} points at most.")
+    _check_magnitude(data, x, values)
     data = _without_threshold(data)
     return replace(
         data,
@@ -54,6 +64,7 @@ def move_points(data: Dataset, rows: Ints, shift: Floats, target_shift: float = 
     if target_shift:
         values = data.t.copy()
         values[rows] += target_shift
+    _check_magnitude(data, x[rows], None if values is None else values[rows])
     return replace(data, x=x, values=values, edited=True)
 
 
@@ -95,21 +106,16 @@ def stretch(data: Dataset, factor: float) -> Dataset:
 
 
 def for_task(data: Dataset, task: Task) -> Dataset:
-    """The same points, read for another task."""
+    """The same points, read for another task. Changing back gives what was there before."""
     if task is data.task:
         return data
     if task is Task.REGRESS:
         return _for_regression(data)
-    if data.task is Task.REGRESS and not (data.from_table and _has_one_class(data)):
-        # The vertical axis was the target. As a feature again, it leaves the picture as it was.
-        name = "x₂" if data.target_name == "t" else data.target_name
-        names = ("x₁",) if data.feature_names == ("x",) else data.feature_names
-        x = np.column_stack([data.x, data.t])
-        data = replace(data, x=x, values=None, feature_names=(*names, name), target_name="t")
+    if data.task is Task.REGRESS:
+        data = _after_regression(data)
     if task is Task.CLASSIFY and data.values is not None and len(data):
-        median = float(np.median(data.values))
-        return with_threshold(data, median if data.threshold is None else data.threshold)
-    return replace(data, task=task, sample=None)
+        return _with_classes(data)
+    return replace(data, task=task)
 
 
 def _for_regression(data: Dataset) -> Dataset:
@@ -118,13 +124,52 @@ def _for_regression(data: Dataset) -> Dataset:
         return replace(data, labels=np.zeros_like(data.labels)) if data.from_table else data
     if data.dimensions == 1:
         return replace(data, values=data.labels.astype(float))
+    *names, last = ("x", "t") if data.feature_names == ("x₁", "x₂") else data.feature_names
     return replace(
         data,
         x=data.x[:, :-1].copy(),
         values=data.x[:, -1].copy(),
-        feature_names=data.feature_names[:-1],
-        target_name=data.feature_names[-1],
+        feature_names=tuple(names),
+        target_name=last,
+        resting_target=data.target_name,
     )
+
+
+def _after_regression(data: Dataset) -> Dataset:
+    """A table's own target stays one. Any other becomes a feature, so the picture stays."""
+    if data.from_table and data.resting_target is None and _has_one_class(data):
+        return data
+    names = (*data.feature_names, data.target_name)
+    return replace(
+        data,
+        x=np.column_stack([data.x, data.t]),
+        values=None,
+        feature_names=("x₁", "x₂") if names == ("x", "t") else names,
+        target_name=data.resting_target or "t",
+        resting_target=None,
+        sample=None,
+    )
+
+
+def _with_classes(data: Dataset) -> Dataset:
+    """A few whole numbers are classes already. Other targets are cut at their median."""
+    if data.threshold is not None:
+        return with_threshold(data, data.threshold)
+    if not _has_one_class(data):
+        return replace(data, task=Task.CLASSIFY)
+    values, labels = np.unique(data.t, return_inverse=True)
+    if 1 < len(values) <= MAX_CLASSES and (values == np.round(values)).all():
+        named = len(data.class_names) == len(values) and data.class_names != UNNAMED_CLASSES
+        names = data.class_names if named else tuple(f"{value:.0f}" for value in values + 0.0)
+        return replace(data, task=Task.CLASSIFY, labels=labels, class_names=names)
+    above_least = float(values[:2][-1])  # so that the lower class is not empty
+    return with_threshold(data, max(float(np.median(data.t)), above_least))
+
+
+def _check_magnitude(data: Dataset, x: Floats, values: Floats | None) -> None:
+    unstretched = [x[:, 0] / data.stretch, x[:, 1:], () if values is None else values]
+    if not all((np.abs(part) <= MAX_MAGNITUDE).all() for part in unstretched):
+        raise InputError(f"Points must lie within ±{MAX_MAGNITUDE:g}. Zoom in.")
 
 
 def _has_one_class(data: Dataset) -> bool:

@@ -29,45 +29,46 @@ def run_to(scene: Scene, step: int | None = None) -> Standing:
     return Standing(run, position)
 
 
-def result(end: Standing) -> dict[str, Any]:
-    """Of a run that has stopped. Holds only what JSON can."""
+@np.errstate(all="ignore")
+def result(end: Standing, queries: Table | None = None) -> dict[str, Any]:
+    """Of a run that has stopped, with predictions for `queries`. Holds only what JSON can."""
     data = end.run.scene.data
     printed: dict[str, Any] = {"rows": len(data), "skipped_rows": data.skipped_rows}
     if data.task is Task.CLASSIFY:
         printed["classes"] = [
             n for n, c in zip(data.class_names, data.class_counts, strict=True) if c
         ]
-    with np.errstate(all="ignore"):
-        outcome, learned = end.run.outcome(), {}
+    outcome, learned = end.run.outcome(), {}
     if not end.run.problem:
         try:
-            with np.errstate(all="ignore"):
-                learned = _learned(end)
+            learned = _learned(end)
             outcome = Outcome(outcome.status, outcome.sentences + end.model.remarks())
         except NoResult as problem:
             outcome = Outcome(Status.NO_RESULT, [str(problem)])
+    if queries is not None and outcome.status is not Status.NO_RESULT:
+        learned["predicted"] = _predictions(end, queries)
     message = " ".join([*outcome.sentences, *data.notes])
     printed |= {"status": outcome.status.value, "steps": end.step, "message": message}
     return {key: _finite(value) for key, value in (printed | learned).items()}
 
 
-def predictions(end: Standing, table: Table) -> dict[str, Any]:
+def _predictions(end: Standing, table: Table) -> dict[str, Any]:
     """For each row of another table, with how good they are where it has the target."""
     data, model = end.run.scene.data, end.model
     x, targets = dataset_like(table, data)
+    whole = np.isfinite(x.sum(axis=1))  # a row that lacks a feature gets no answer
+    stretched = x[whole] * np.append(data.stretch, np.ones(x.shape[1] - 1))
     try:
-        with np.errstate(all="ignore"):
-            values = model.predict(end.state, x * np.append(data.stretch, np.ones(x.shape[1] - 1)))
+        values: Any = model.predict(end.state, stretched) if whole.any() else np.zeros(0)
     except NoResult as problem:
         raise InputError(str(problem)) from None
     classify = data.task is Task.CLASSIFY
-    printed = {"values": [data.class_names[v] for v in values] if classify else values.tolist()}
-    if targets is not None:
-        known = ~np.isnan(targets)
-        with np.errstate(all="ignore"):
-            score = (accuracy if classify else mse)(values[known], targets[known])
-        printed[METRIC_NAMES[data.task]] = score
-    return {key: _finite(value) for key, value in printed.items()}
+    answers = iter([data.class_names[v] for v in values] if classify else values.tolist())
+    printed: dict[str, Any] = {"values": [next(answers) if has else None for has in whole]}
+    if targets is not None and (known := ~np.isnan(targets[whole])).any():
+        score = accuracy if classify else mse
+        printed[METRIC_NAMES[data.task]] = score(values[known], targets[whole][known])
+    return printed
 
 
 def _learned(end: Standing) -> dict[str, Any]:

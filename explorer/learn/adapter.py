@@ -16,11 +16,12 @@ from explorer.learn.settings import Setting, Settings
 
 class Adapter(Model):
     slow = True
+    always_standardized = False
     declared: ClassVar[tuple[Setting[Any], ...]] = (STANDARDIZE,)
 
     def __init__(self, settings: Settings, seed: int) -> None:
         super().__init__(settings, seed)
-        self.scaler = Scaler.fit(self.x, settings[STANDARDIZE])
+        self.scaler = Scaler.fit(self.x, self.always_standardized or settings[STANDARDIZE])
         self._codes = _class_codes(self.data.class_names)
         arguments: list[Any] = [self.scaler.apply(self.x)]
         if self.task is Task.CLASSIFY:

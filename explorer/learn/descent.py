@@ -9,6 +9,7 @@ from explorer.data.arrays import Floats
 from explorer.data.dataset import Task
 from explorer.learn import diagnosis
 from explorer.learn.batches import Batches
+from explorer.learn.bowl import Bowl
 from explorer.learn.model import Move, Outcome, Record, State, Status
 from explorer.learn.optimizers import MOMENTUM, OPTIMIZERS, PLAIN
 from explorer.learn.penalty import Penalty
@@ -25,8 +26,8 @@ from explorer.learn.recipe import (
 from explorer.learn.scorer import Scorer
 from explorer.learn.settings import Settings
 
-VANISHED = 1e-7  # a gradient this small, relative to the data's scale, counts as zero
 PLAIN_GROWTH = 1e4  # an objective that has grown this many times has diverged
+EARLY_RECORDS = 32  # a run can land on the minimum in one stride, but only early on
 
 
 class Descent(Scorer):
@@ -69,6 +70,9 @@ class Descent(Scorer):
             return None
         fresh = self.optimizer.remember(state.weights)
         fits = [part.shape for part in state.memory] == [part.shape for part in fresh]
+        fits = fits and all(np.isfinite(part).all() for part in state.memory)
+        if fits and self.method == "adam":
+            fits = all((part >= 0).all() for part in state.memory[1:])  # squares, and a count
         return State(state.weights, state.memory if fits else fresh)
 
     def step(self, state: State, number: int) -> State | None:
@@ -80,7 +84,7 @@ class Descent(Scorer):
         pull = gradient + self.penalty.decay(weights) if self.penalty.l2 else gradient
         change, rate, memory = self.optimizer.update(weights, pull, self.rate, state.memory)
         after = self.penalty.shrink(weights + change, rate) if self.penalty.l1 else weights + change
-        return State(after, memory, Move(weights, rows, z, slopes, gradient, rate))
+        return State(after, memory, Move(weights, rows, z, slopes, gradient, rate, state.memory))
 
     @cached_property
     def penalty(self) -> Penalty:
@@ -112,7 +116,7 @@ class Descent(Scorer):
 
     @property
     def can_diverge(self) -> bool:
-        return self.method != "adam"  # Adam's steps have a bounded length
+        return self.optimizer.stable_below < np.inf
 
     @cached_property
     def target_size(self) -> float:
@@ -121,6 +125,14 @@ class Descent(Scorer):
             return 1.0
         spread = float(self.targets.std()) if np.ptp(self.targets) else 0.0
         return spread or float(abs(self.targets[0])) or 1.0
+
+    @cached_property
+    def bowl(self) -> Bowl:
+        return Bowl(self.inputs, self.penalty.l2 * self.penalty.covers[: self.design.shape[1]])
+
+    @cached_property
+    def tolerance(self) -> float:
+        return self.bowl.tolerance(self.target_size, float(np.abs(self.targets).max()))
 
     def full_gradient(self, weights: Floats) -> Floats:
         """Of J + λR, over all the training points."""
@@ -136,11 +148,18 @@ class Descent(Scorer):
         if last.objective > PLAIN_GROWTH * usual and self.can_diverge:
             return Status.DIVERGED
         # The objective all but stands still first, and that is free to check.
-        if len(records) > 1 and abs(last.objective - records[-2].objective) > 1e-4 * usual:
+        early = len(records) <= EARLY_RECORDS
+        if not early and last.cost and abs(last.objective - records[-2].objective) > 1e-9 * usual:
             return None
-        return (
-            Status.CONVERGED if self.has_vanished(self.full_gradient(last.state.weights)) else None
-        )
+        return Status.CONVERGED if self._is_at_rest(last.state.weights) else None
+
+    def _is_at_rest(self, weights: Floats) -> bool:
+        # At a minimum the points' pulls only cancel, and a batch of them would still move on.
+        if self.batches:
+            slopes = self.loss.slope(self.forward(weights, self.design), self.targets)
+            if np.abs(slopes).mean() > self.tolerance:
+                return False
+        return self.has_vanished(self.full_gradient(weights))
 
     def conclude(self, status: Status, records: Sequence[Record]) -> Outcome:
         return Outcome(status, diagnosis.ending(self, status, records))

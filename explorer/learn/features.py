@@ -10,8 +10,10 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from explorer.data.arrays import Floats
+from explorer.learn.blocks import blocks
 
 MAX_FEATURES = 2_000
+ONLY_ROUNDING = 1e-15  # a column that varies by this share of its size is constant
 
 # A monomial lists the inputs that it multiplies: (0, 0, 1) is x₁²x₂, and () is the constant 1.
 Monomial = tuple[int, ...]
@@ -34,10 +36,14 @@ def monomials(inputs: int, degree: int) -> tuple[Monomial, ...]:
 def expand(x: Floats, degree: int) -> Floats:
     """One column per monomial."""
     terms = monomials(x.shape[1], degree)
-    table = np.ones((len(x), len(terms)), order="F")
+    table = np.empty((len(x), len(terms)), order="F")
+    table[:, 0] = 1
+    if degree:
+        for rows in blocks(x):
+            table[rows, 1 : 1 + x.shape[1]] = x[rows]
     columns = dict(zip(terms, table.T, strict=True))
-    for term in terms[1:]:
-        np.multiply(columns[term[:-1]], x[:, term[-1]], out=columns[term])
+    for term in terms[1 + x.shape[1] :]:
+        np.multiply(columns[term[:-1]], columns[term[-1:]], out=columns[term])
     return table
 
 
@@ -67,11 +73,13 @@ class Scaler:
     def fit(x: Floats, standardize: bool, centre: bool = True) -> Scaler:
         mean, deviation = np.zeros(x.shape[1]), np.ones(x.shape[1])
         if standardize and len(x):
-            x = np.asfortranarray(x)
             # Dividing by the largest entry first keeps the squares from over- and underflowing.
-            size = np.maximum(np.abs(x).max(axis=0), np.finfo(float).tiny)
-            spread = (x / size).std(axis=0) * size
-            deviation = np.where(spread > 0, spread, np.inf if centre else 1.0)
+            x = np.asfortranarray(x)
+            size = np.maximum(np.maximum(x.max(axis=0), -x.min(axis=0)), np.finfo(float).tiny)
+            gaps = x / size
+            gaps -= gaps.mean(axis=0)
+            spread = np.sqrt(np.einsum("ij,ij->j", gaps, gaps) / len(x))
+            deviation = np.where(spread > ONLY_ROUNDING, spread * size, np.inf if centre else 1.0)
             mean = x.mean(axis=0) if centre else mean
         return Scaler(mean, deviation)
 
@@ -81,7 +89,9 @@ class Scaler:
         return np.where(np.isfinite(self.deviation), self.deviation, 0.0)
 
     def apply(self, x: Floats) -> Floats:
-        return (x - self.mean) / self.deviation
+        scaled = x - self.mean
+        scaled /= self.deviation
+        return scaled
 
     def undo(self, scaled: Floats) -> Floats:
         return scaled * self.unit + self.mean
@@ -99,8 +109,21 @@ class Features:
         x: Floats, degree: int, bias: bool, standardize: bool, centre: bool = False
     ) -> Features:
         origin = x.mean(axis=0) if centre else np.zeros(x.shape[1])
-        scaler = Scaler.fit(expand(x - origin, degree)[:, 1:], standardize, centre=bias)
+        scaler = Scaler.fit(
+            expand(x - origin if centre else x, degree)[:, 1:], standardize, centre=bias
+        )
         return Features(degree, bias, origin, scaler)
+
+    @property
+    def coarseness(self) -> Floats:
+        """For each column of the design, how many times centring has magnified its rounding."""
+        inputs = len(self.origin)
+        factors = 1 + np.abs(self.scaler.mean) / self.scaler.deviation
+        # Rounding a lone input only moves the points. With several, it can hide a collinearity.
+        if inputs > 1 and self.degree:
+            lost = np.abs(self.origin) / self.scaler.deviation[:inputs]
+            factors += [max(lost[i] for i in term) for term in monomials(inputs, self.degree)[1:]]
+        return np.append(1.0, factors) if self.bias else factors
 
     def design(self, x: Floats) -> Floats:
         """The design matrix: a row per point, with the bias's column of ones first."""

@@ -14,7 +14,7 @@ from explorer.learn.model import NoResult, TooLarge
 class Inputs:
     def __init__(self, data: Dataset, degree: int, bias: bool, standardize: bool) -> None:
         _check_size(data, degree, bias)
-        parts = [data.x.take(data.rows(role), axis=0) for role in Role]
+        parts = [data.inputs(role) for role in Role]
         with np.errstate(all="ignore"):
             self.features = Features.fit(parts[Role.TRAIN], degree, bias, standardize)
             self.designs = [self.features.design(part) for part in parts]

@@ -5,6 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.data.arrays import Floats
+from explorer.learn.blocks import blocks
+
+EPSILON = float(np.finfo(float).eps)
 
 
 class Factors(NamedTuple):
@@ -20,33 +23,50 @@ class Factors(NamedTuple):
         return len(self.singular) == len(self.lengths)
 
 
-def triangle_of(matrix: Floats) -> Floats:
+def triangle_of(matrix: Floats, *more_columns: Floats) -> Floats:
     """The R of its QR factorization: as small as the matrix is wide, with the same RᵀR."""
-    return np.asarray(np.linalg.qr(matrix, mode="r"))
+    parts = [
+        np.linalg.qr(np.column_stack([part[rows] for part in (matrix, *more_columns)]), mode="r")
+        for rows in blocks(matrix)
+    ]
+    return np.asarray(np.linalg.qr(np.vstack(parts), mode="r") if parts[1:] else parts[0])
 
 
-def factorize(matrix: Floats) -> Factors:
-    """Columns are scaled to length 1 first, so that their units do not decide the rank."""
+def factorize(matrix: Floats, coarseness: Floats | float) -> Factors:
+    """Columns are scaled to length 1 first, so that their units do not decide the rank.
+
+    A column's rounding error is `coarseness` times the usual. What is smaller than that is no
+    direction at all: °C and kelvins are collinear, although their last digits differ.
+    """
     lengths = np.linalg.norm(matrix, axis=0)
     lengths[lengths == 0] = 1
+    noise = 4 * matrix.shape[1] * EPSILON
     left, singular, directions = np.linalg.svd(matrix / lengths, full_matrices=False)
-    kept = singular > singular.max(initial=0) * np.finfo(float).eps * 4 * matrix.shape[1]
+    if singular[-1] <= noise * singular[0] * np.max(coarseness):
+        lengths *= coarseness
+        left, singular, directions = np.linalg.svd(matrix / lengths, full_matrices=False)
+    kept = singular > noise * singular[0]
     return Factors(left[:, kept], singular[kept], directions[kept], lengths)
 
 
-def solve(design: Floats, targets: Floats, ridge: Floats) -> tuple[Floats, bool]:
-    """Minimizes mean ½(Xw − t)² + ½ Σ ridge · w². Also says whether that w is the only one.
+def solve(
+    design: Floats, targets: Floats, ridge: Floats, coarseness: Floats | float = 1.0
+) -> tuple[Floats, int]:
+    """Minimizes mean ½(Xw − t)² + ½ Σ ridge · w². Gives w and the problem's rank.
 
     Where many w fit equally well, gives the shortest.
     """
-    triangle = triangle_of(np.column_stack([design, targets]))
+    triangle = triangle_of(design, targets)
     # The penalty is the squared error of one made-up point per weight, whose target is 0.
-    factors = factorize(np.vstack([triangle[:, :-1], np.diag(np.sqrt(len(design) * ridge))]))
+    made_up = np.diag(np.sqrt(len(design) * ridge))
+    factors = factorize(np.vstack([triangle[:, :-1], made_up]), coarseness)
     along = (factors.left[: len(triangle)].T @ triangle[:, -1]) / factors.singular
     if factors.full_rank:
-        return (factors.directions.T @ along) / factors.lengths, True
-    basis, mixing = np.linalg.qr((factors.directions * factors.lengths).T)
-    return basis @ np.linalg.solve(mixing.T, along), False
+        return (factors.directions.T @ along) / factors.lengths, len(along)
+    # The shortest w lies in the span of the rows. QR keeps small entries only if they come last.
+    order = np.argsort(-factors.lengths)
+    basis, mixing = np.linalg.qr((factors.directions * factors.lengths).T[order])
+    return (basis @ np.linalg.solve(mixing.T, along))[np.argsort(order)], len(along)
 
 
 def lasso(curvature: Floats, pull: Floats, strength: Floats, sweeps: int = 1000) -> Floats:

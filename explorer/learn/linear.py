@@ -8,15 +8,16 @@ import numpy as np
 
 from explorer.data.arrays import Floats
 from explorer.data.dataset import Role, Task
-from explorer.learn import least_squares
-from explorer.learn.descent import VANISHED, Descent
+from explorer.learn import diagnosis, direct, least_squares
+from explorer.learn.blocks import weighted_gram
+from explorer.learn.descent import Descent
 from explorer.learn.features import Features, feature_count
 from explorer.learn.losses import SQUARE
 from explorer.learn.model import Move, Outcome, Record, State, Status
-from explorer.learn.optimizers import newton_step
+from explorer.learn.optimizers import backtrack
 from explorer.learn.recipe import BIAS, DEGREE, ONE_SHOT, START, is_iterative
 from explorer.learn.settings import Settings
-from explorer.learn.words import counted
+from explorer.learn.wrong_guess import wrong_guess
 
 
 def weight_count(settings: Settings) -> int:
@@ -45,30 +46,18 @@ class Linear(Descent):
         slopes = self.loss.slope(z, t)
         return z, slopes, (slopes.T @ design).ravel() / len(design)
 
-    def hessian(self, z: Floats) -> Floats:
-        return (self.design.T * self.loss.curvature(z)) @ self.design / len(z)
+    def hessian(self, z: Floats, design: Floats) -> Floats:
+        return weighted_gram(design, self.loss.curvature(z)) / len(z)
 
     def first_weights(self) -> Floats:
         if self.settings[START] == "zero" or not is_iterative(self.settings):
             return np.zeros_like(self.is_bias)
         rng = np.random.default_rng(self.seed)
+        spread = self.target_size if self.task is Task.REGRESS else None
         targets = self.targets.reshape(len(self.design), -1).T
-        return np.concatenate([self._wrong_guess(t, rng) for t in targets])
-
-    def _wrong_guess(self, t: Floats, rng: np.random.Generator) -> Floats:
-        """Weights that point well away from the targets, so that there is something to watch."""
-        bias = int(self.features.bias)
-        columns = self.design[:, bias:]
-        middle = columns.mean(axis=0) * bias
-        spread = np.linalg.norm(columns - middle, axis=0) / np.sqrt(len(t))
-        spread[spread <= 1e-12 * np.abs(middle)] = np.inf
-        right = _unit((t - t.mean()) @ columns / spread)
-        aside = rng.normal(size=len(right))
-        aside = _unit(aside - (aside @ right) * right) * (len(right) > 1)
-        size = self.target_size if self.task is Task.REGRESS else 2.0
-        slopes = size * (0.9 * aside - 0.45 * right) / spread
-        level = t.mean() - self.target_size if self.task is Task.REGRESS else rng.uniform(-0.5, 0.5)
-        return np.append([level - slopes @ middle] * bias, slopes)
+        return np.ravel(
+            [wrong_guess(self.design, self.features.bias, t, spread, rng) for t in targets]
+        )
 
     def step(self, state: State, number: int) -> State | None:
         if self.method == "direct":
@@ -78,46 +67,52 @@ class Linear(Descent):
         return super().step(state, number)
 
     def _newton_step(self, weights: Floats) -> State | None:
+        """w ← w − α H⁻¹g"""
         z, slopes, gradient = self.backward(weights, self.design, self.targets)
-        hessian = self.hessian(z) + np.diag(self.penalty.l2 * self.penalty.covers)
-        found = newton_step(
-            self.objective, weights, gradient + self.penalty.decay(weights), hessian
-        )
+        hessian = self.hessian(z, self.design) + np.diag(self.penalty.l2 * self.penalty.covers)
+        direction = self.newton_direction(z, gradient + self.penalty.decay(weights), hessian)
+        found = backtrack(self.objective, weights, direction)
         if found is None:
             return None
-        return State(found[0], move=Move(weights, None, z, slopes, gradient, found[1]))
+        return State(found[0], move=Move(weights, None, z, slopes, gradient, found[1], (), hessian))
+
+    def newton_direction(self, z: Floats, gradient: Floats, hessian: Floats) -> Floats:
+        """H⁻¹g is the same in any basis, and most exact in the one where the bowl is round."""
+        basis = np.kron(np.eye(self.outputs), self.bowl.whitening)
+        if self.bowl.narrowness < 30:
+            round_hessian = basis.T @ hessian @ basis
+        else:  # forming H has rounded the long direction away, so start again from the points
+            ridge = (basis.T * self.penalty.l2 * self.penalty.covers) @ basis
+            round_hessian = self.hessian(z, self.design @ self.bowl.whitening) + ridge
+        # Least squares, since softmax makes H singular.
+        result: Floats = basis @ np.linalg.lstsq(round_hessian, gradient @ basis, rcond=1e-13)[0]
+        return result
 
     def objective(self, weights: Floats) -> float:
         return self.cost(State(weights), Role.TRAIN) + self.penalty_paid(State(weights))
 
     @cached_property
-    def solution(self) -> tuple[Floats, bool]:
-        """The weights with the least square loss plus L2 penalty, and whether they are unique."""
-        if self._centred_fit:
-            features, weights = self._centred_fit
-            return self.features.weights(features.coefficients(weights)), True
-        return least_squares.solve(self.design, self.targets, self.penalty.l2 * self.penalty.covers)
+    def _exact(self) -> direct.Solution:
+        ridge = self.penalty.l2 * self.penalty.covers
+        return direct.solve(self.features, self.x, self.design, self.targets, ridge)
 
     @cached_property
-    def _centred_fit(self) -> tuple[Features, Floats] | None:
-        """The same curve in powers of (x − mean), which stay distinct even where x is a year."""
-        if self.penalty.active or not self.features.bias:
-            return None
-        features = Features.fit(self.x, self.features.degree, True, standardize=True, centre=True)
-        no_ridge = np.zeros_like(self.is_bias)
-        weights, unique = least_squares.solve(features.design(self.x), self.targets, no_ridge)
-        return (features, weights) if unique else None
+    def solution(self) -> tuple[Floats, bool]:
+        """The weights with the least square loss plus L2 penalty, and whether they are unique."""
+        features, weights, _ = self._exact
+        if features is not self.features:
+            weights = self.features.weights(features.coefficients(weights))
+        return weights, self._exact.unique
 
     def unpenalized_fit(self) -> Floats:
         """The least-squares prediction for each training point."""
-        centre = self.features.bias
-        design = Features.fit(self.x, self.features.degree, centre, True, centre).design(self.x)
-        return design @ least_squares.solve(design, self.targets, np.zeros_like(self.is_bias))[0]
+        fit = direct.solve(self.features, self.x, self.design, self.targets, 0 * self.is_bias)
+        return fit.features.design(self.x) @ fit.weights
 
     def best_form(self, state: State) -> tuple[Features, Floats]:
         """The features and weights that give this state's scores most accurately."""
-        if self.method == "direct" and state.weights is self.solution[0] and self._centred_fit:
-            return self._centred_fit
+        if self.method == "direct" and state.weights is self.solution[0]:
+            return self._exact.features, self._exact.weights
         return self.features, state.weights
 
     def scores(self, state: State, x: Floats) -> Floats:
@@ -125,8 +120,8 @@ class Linear(Descent):
         return self.forward(weights, features.design(x))
 
     def role_scores(self, state: State, role: Role) -> Floats:
-        if self.method == "direct":
-            return self.scores(state, self.data.x.take(self.data.rows(role), axis=0))
+        if self.best_form(state)[0] is not self.features:
+            return self.scores(state, self.data.inputs(role))
         return super().role_scores(state, role)
 
     def coefficients(self, state: State, about: Floats | None = None) -> Floats:
@@ -139,7 +134,7 @@ class Linear(Descent):
     def bent(self, weights: Floats, x: Floats, score: float) -> Floats:
         """Weights that give x this score, while changing the training points' scores least."""
         psi = self.features.design(x)[0]
-        along = self._whitening @ (psi @ self._whitening)
+        along = self.bowl.whitening @ (psi @ self.bowl.whitening)
         result: Floats = weights + along * (score - psi @ weights) / (psi @ along or np.inf)
         return result
 
@@ -155,11 +150,13 @@ class Linear(Descent):
         for _ in range(100):
             if self.has_vanished(self.full_gradient(state.weights)):
                 return state.weights
-            state = self._newton_step(state.weights) or state
+            if (after := self._newton_step(state.weights)) is None:
+                break
+            state = after
         return None
 
     def _lasso_optimum(self) -> Floats | None:
-        curvature = self._ridged_triangle.T @ self._ridged_triangle
+        curvature = self.bowl.root.T @ self.bowl.root
         pull = self.design.T @ self.targets / len(self.design)
         weights = least_squares.lasso(curvature, pull, self.penalty.l1 * self.penalty.covers)
         return weights if self.has_vanished(self.full_gradient(weights)) else None
@@ -174,17 +171,10 @@ class Linear(Descent):
         return 0.05 * self.target_size / (float(self.inputs.column_sizes.max()) or 1.0)
 
     @cached_property
-    def _ridged_triangle(self) -> Floats:
-        """R such that RᵀR is the Hessian of the square loss plus the L2 penalty."""
-        covers = self.penalty.covers[: self.design.shape[1]]
-        return np.vstack([self.inputs.triangle, np.diag(np.sqrt(self.penalty.l2 * covers))])
-
-    @cached_property
     def stability_limit(self) -> float | None:
         if self.loss is not SQUARE or self.method not in ("gd", "sgd") or self.batches:
             return None
-        largest = float(np.linalg.norm(self._ridged_triangle, 2) ** 2)
-        return 2 / largest if largest else None
+        return 2 / self.bowl.sharpest if self.bowl.sharpest else None
 
     @property
     def convex(self) -> bool:
@@ -192,24 +182,25 @@ class Linear(Descent):
 
     @property
     def can_diverge(self) -> bool:
+        if self.loss is SQUARE:
+            return super().can_diverge
         # The other losses have bounded slopes, so only weight decay can make the weights explode.
-        return super().can_diverge and (self.loss is SQUARE or self.rate * self.penalty.l2 > 2)
+        return self.rate * self.penalty.l2 > self.optimizer.stable_below
 
     @cached_property
     def grows_for_ever(self) -> bool:
         return False
 
-    @cached_property
-    def _whitening(self) -> Floats:
-        factors = least_squares.factorize(self._ridged_triangle)
-        return (factors.directions / factors.lengths / factors.singular[:, None]).T
-
     def has_vanished(self, gradient: Floats) -> bool:
-        """Judged along each feature and in whitened features, so units and origin don't matter."""
-        rows, tiny = gradient.reshape(self.outputs, -1), VANISHED * self.target_size
-        if (np.abs(rows) > tiny * (self.inputs.column_sizes + np.sqrt(self.penalty.l2))).any():
+        return self.bowl.is_level(gradient.reshape(self.outputs, -1), self.tolerance)
+
+    def _has_merged_features(self) -> bool:
+        """Whether rounding hides directions, as it does among the high powers of a year."""
+        if self.bowl.factors.full_rank or self.penalty.active:
             return False
-        return bool(np.linalg.norm(rows @ self._whitening) <= tiny)
+        distinct = direct.centred(self.features, self.x)
+        factors = least_squares.factorize(distinct.design(self.x), distinct.coarseness)
+        return len(factors.singular) > len(self.bowl.factors.singular)
 
     def should_stop(self, records: Sequence[Record]) -> Status | None:
         if self.method in ONE_SHOT:
@@ -219,31 +210,25 @@ class Linear(Descent):
     def conclude(self, status: Status, records: Sequence[Record]) -> Outcome:
         if self.method == "direct":
             return Outcome(status, ["Solved directly by least squares."])
-        if status is Status.CONVERGED and self.grows_for_ever:
-            steps = counted(records[-1].step, "step")
-            return Outcome(status, [f"Stopped after {steps}: the gradient has all but vanished."])
+        if status is not Status.CONVERGED:
+            return super().conclude(status, records)
+        last = records[-1]
+        if self._has_merged_features():
+            return Outcome(Status.STALLED, [diagnosis.stalled(last, diagnosis.MERGED)])
+        if not self.has_vanished(self.full_gradient(last.state.weights)):
+            return Outcome(Status.STALLED, [diagnosis.stalled(last, diagnosis.NO_WAY_DOWN)])
+        if self.grows_for_ever:
+            return Outcome(status, [diagnosis.all_but_vanished(last)])
         return super().conclude(status, records)
 
     def remarks(self) -> list[str]:
-        count, width = self.design.shape
         if self.grows_for_ever:
-            return [
-                "The classes can be separated, at least in part, so this cost has no optimum: "
-                "the weights grow for ever. A penalty stops that."
-            ]
-        if self.loss is not SQUARE or self.penalty.active or self.solution[1]:
+            return [diagnosis.GROWS_FOR_EVER]
+        if self.loss is not SQUARE or self.method == "lp" or self.penalty.l1 or self._exact.unique:
             return []
-        cause = "Some features are collinear"
-        if width > count:
-            cause = f"There are more weights ({width}) than training points ({count})"
-        chosen = ": this is the minimum-norm one." if self.method == "direct" else "."
-        return [f"{cause}, so many solutions fit equally well{chosen}"]
+        return [direct.why_not_unique(self._exact, len(self.train), self.method == "direct")]
 
     def results(self, state: State) -> dict[str, Any]:
         table = self.coefficients(state)
         table = table if self.one_score_per_class else table[0]
         return {"weights": table[..., 1:].tolist(), "bias": table[..., 0].tolist()}
-
-
-def _unit(vector: Floats) -> Floats:
-    return vector / (np.linalg.norm(vector) or 1.0)

@@ -16,7 +16,7 @@ METRIC_NAMES = {
 
 
 def accuracy(predicted: Ints, labels: Ints | Floats) -> float:
-    return np.count_nonzero(predicted == labels) / len(labels)
+    return int(np.count_nonzero(predicted == labels)) / len(labels)
 
 
 def mse(predicted: Floats, targets: Floats) -> float:

@@ -13,6 +13,8 @@ from explorer.data.dataset import Role, Task
 from explorer.data.errors import InputError
 from explorer.learn.settings import Setting, Settings
 
+ONE_CLASS = "The training points are all of one class. Pick another, and add some."
+
 
 class NoResult(Exception):
     """There is nothing to learn yet. The message says what to do next."""
@@ -56,6 +58,8 @@ class Move(NamedTuple):
     slopes: Floats | None = None  # ∂loss/∂z for each
     gradient: Floats | None = None  # of the batch's cost, without the penalty
     rate: Floats | float = 1.0
+    memory: tuple[Floats, ...] = ()  # the optimizer's, before the step
+    hessian: Floats | None = None  # Newton's, with the penalty
 
 
 class State(NamedTuple):
@@ -108,7 +112,7 @@ class Model:
     def __init__(self, settings: Settings, seed: int) -> None:
         self.settings, self.seed, self.data = settings, seed, settings.data
         self.train = self.data.rows(Role.TRAIN)
-        self.x = self.data.x.take(self.train, axis=0)
+        self.x = self.data.inputs(Role.TRAIN)
         if not len(self.data):
             raise NoResult("Click in the plot to add points.")
         if not len(self.train):
@@ -123,7 +127,7 @@ class Model:
         raise NotImplementedError
 
     def predict_role(self, state: State, role: Role) -> Any:
-        return self.predict(state, self.data.x.take(self.data.rows(role), axis=0))
+        return self.predict(state, self.data.inputs(role))
 
     def clusters(self, state: State) -> Ints:
         """Each point's cluster, or −1 where it has none."""

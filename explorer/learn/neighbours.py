@@ -1,7 +1,8 @@
 """k-nearest neighbours: keep every point, and ask the k nearest what they think.
 
 There is nothing to train. Brute force measures all N distances for each query, in O(Nd), and
-sorts them, in O(N log N). A KD-tree finds the same neighbours while skipping most far points.
+sorts them, in O(N log N). A KD-tree finds the same neighbours while skipping most far points,
+except in many dimensions, where hardly any point is far.
 """
 
 from functools import reduce
@@ -20,6 +21,8 @@ TOLERANCE = 1e-10
 
 _NUMBERS_PER_BATCH = 2**21  # bounds the memory that a query takes
 _NUMBERS_WORTH_THREADS = 2**17
+_DIMENSIONS_WORTH_A_TREE = 8
+_GROUP = 16
 
 
 class Voters(NamedTuple):
@@ -27,7 +30,44 @@ class Voters(NamedTuple):
 
     rows: Ints
     x: Floats
-    tree: Any
+    tree: Any  # or a Scan
+
+
+class Scan:
+    """Brute force by one matrix product: ‖q − x‖² = ‖q‖² − 2q·x + ‖x‖²."""
+
+    def __init__(self, x: Floats) -> None:
+        self.middle = x.mean(axis=0)
+        x = x - self.middle
+        squares = np.einsum("ij,ij->i", x, x)
+        # The difference cancels digits. Taking off the most that it can be out gives a lower bound.
+        self.trust = 1 - 8 * (x.shape[1] + 4) * np.finfo(float).eps
+        self.table = np.zeros((x.shape[1] + 1, len(x) + -len(x) % _GROUP))
+        self.table[-1] = np.finfo(float).max  # the last group is filled up with points far away
+        self.table[:, : len(x)] = np.vstack([-2 * x.T, self.trust * squares])
+
+    def query(self, queries: Floats, count: int) -> tuple[Floats, Ints]:
+        """For each query, `count` near places, and a distance that no other place is within."""
+        queries = np.column_stack([queries - self.middle, np.ones(len(queries))])
+        floors, places = [], []
+        for part in np.array_split(queries, 1 + len(queries) // 128):
+            bounds = part @ self.table
+            nearest = _least(bounds, count)
+            own = self.trust * (part[:, :-1] ** 2).sum(axis=1)
+            floors.append(bounds[np.arange(len(part)), nearest[:, -1]] + own)
+            places.append(nearest)
+        return np.sqrt(np.maximum(np.concatenate(floors), 0)), np.concatenate(places)
+
+
+def _least(table: Floats, count: int) -> Ints:
+    """Where each row's least entries are, the largest of them last."""
+    # They lie in the groups whose own least entries are least, and those are quick to find.
+    groups = table.shape[1] // _GROUP
+    lows = table.reshape(len(table), _GROUP, groups).min(axis=1)
+    best = np.argpartition(lows, min(count, groups) - 1)[:, :count]
+    members = np.hstack([best + groups * member for member in range(_GROUP)])
+    chosen = np.argpartition(np.take_along_axis(table, members, 1), count - 1)[:, :count]
+    return np.take_along_axis(members, chosen, 1)
 
 
 class Neighbours:
@@ -59,9 +99,9 @@ class Neighbours:
             size = max(1, _NUMBERS_PER_BATCH // (count * self.x.shape[1]))
             cut_short = []
             for batch in np.split(pending, range(size, len(pending), size)):
-                found, place = self._search(voters, queries[batch], count)
+                found, place, beyond = self._search(voters, queries[batch], count)
                 distances[batch], places[batch] = found[:, :k], place[:, :k]
-                cut_short.append(batch[found[:, -1] <= found[:, k - 1] * (1 + TOLERANCE)])
+                cut_short.append(batch[beyond <= found[:, k - 1] * (1 + TOLERANCE)])
             if count == len(voters.x):
                 break
             pending, count = np.concatenate(cut_short), 2 * count
@@ -74,18 +114,27 @@ class Neighbours:
         if cache is None or cache[0] != copies:
             rows = self._rows[self._copies_before < copies]
             x = self.x.take(rows, axis=0)
-            cache = self._cache = copies, Voters(rows, x, kd_tree(x))
+            scan = self.order == 2 and x.shape[1] > _DIMENSIONS_WORTH_A_TREE
+            cache = self._cache = copies, Voters(rows, x, Scan(x) if scan else kd_tree(x))
         return cache[1]
 
-    def _search(self, voters: Voters, queries: Floats, count: int) -> tuple[Floats, Ints]:
-        """The distances and places of `count` near voters, sorted by distance and then by place."""
-        workers = -1 if queries.size * count > _NUMBERS_WORTH_THREADS else 1
-        _, places = voters.tree.query(queries, count, p=self.order, workers=workers)
+    def _search(self, voters: Voters, queries: Floats, count: int) -> tuple[Floats, Ints, Floats]:
+        """The distances and places of `count` near voters, sorted by distance and then by place.
+
+        Also, how far away the other voters are at least.
+        """
+        if isinstance(voters.tree, Scan):
+            beyond, places = voters.tree.query(queries, count)
+        else:
+            workers = -1 if queries.size * count > _NUMBERS_WORTH_THREADS else 1
+            reach, places = voters.tree.query(queries, count, p=self.order, workers=workers)
+            beyond = reach.reshape(len(queries), count)[:, -1]
         places = np.sort(places.reshape(len(queries), count))
         offsets = voters.x.take(places, axis=0) - queries[:, None]
         distances = length(list(np.moveaxis(offsets, -1, 0)), self.order)
         ranking = np.argsort(distances, kind="stable")
-        return np.take_along_axis(distances, ranking, 1), np.take_along_axis(places, ranking, 1)
+        distances = np.take_along_axis(distances, ranking, 1)
+        return distances, np.take_along_axis(places, ranking, 1), beyond
 
 
 def length(offsets: list[Floats], order: float) -> Floats:

@@ -18,6 +18,7 @@ ADAM_MEAN_DECAY, ADAM_SQUARE_DECAY, ADAM_EPSILON = 0.9, 0.999, 1e-8
 class Optimizer(NamedTuple):
     remember: Callable[[Floats], Memory]
     update: Callable[[Floats, Floats, float, Memory], Update]
+    stable_below: float  # on a bowl of curvature L, it diverges when αL is above this
 
 
 def descend(weights: Floats, gradient: Floats, rate: float, memory: Memory) -> Update:
@@ -42,21 +43,18 @@ def adapt(weights: Floats, gradient: Floats, rate: float, memory: Memory) -> Upd
     return -rates * mean / (1 - ADAM_MEAN_DECAY**steps), rates, (mean, square, count + 1)
 
 
-PLAIN = Optimizer(lambda weights: (), descend)
+PLAIN = Optimizer(lambda weights: (), descend, 2)
 OPTIMIZERS = {
-    "momentum": Optimizer(lambda weights: (weights,), keep_rolling),
-    "adam": Optimizer(lambda weights: (0 * weights, 0 * weights, np.zeros(1)), adapt),
+    "momentum": Optimizer(lambda weights: (weights,), keep_rolling, 2 * (1 + MOMENTUM)),
+    # Adam's steps have a bounded length.
+    "adam": Optimizer(lambda weights: (0 * weights, 0 * weights, np.zeros(1)), adapt, np.inf),
 }
 
 
-def newton_step(
-    objective: Callable[[Floats], float], weights: Floats, gradient: Floats, hessian: Floats
+def backtrack(
+    objective: Callable[[Floats], float], weights: Floats, direction: Floats
 ) -> tuple[Floats, float] | None:
-    """w ← w − α H⁻¹g, with α = 1 halved until the objective falls. Gives w and α, or None."""
-    scale = np.sqrt(np.diag(hessian))
-    scale[scale == 0] = 1
-    # Least squares, since collinear features and softmax both make H singular.
-    direction = np.linalg.lstsq(hessian / np.outer(scale, scale), gradient / scale)[0] / scale
+    """w ← w − α d, with α = 1 halved until the objective falls. Gives w and α, or None."""
     before = objective(weights)
     for halvings in range(60):
         rate = 0.5**halvings

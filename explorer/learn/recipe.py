@@ -103,6 +103,7 @@ STANDARDIZE = Switch(
     group=Group.DATA,
     help="Gives each feature mean 0 and deviation 1 over the training points.",
     default=lambda settings: settings.data.from_table or settings[DEGREE] > 1,
+    default_rule="on for tables and above degree 1",
     restarts=True,
 )
 BIAS = Switch(
@@ -141,6 +142,7 @@ BATCH_SIZE: Number[int | None] = Number(
     group=Group.OPTIMIZER,
     help="How many training points each step draws at random.",
     default=lambda settings: 1 if settings[OPTIMIZER] == "sgd" else None,
+    default_rule="1 for `sgd`, otherwise `all`",
     word="all",
     low=1,
     high=1e9,
@@ -169,6 +171,7 @@ START = Choice(
     help="The weights at step 0: zeros, as in textbooks, or a seeded wrong guess.",
     options={"random": "A wrong guess", "zero": "Zero"},
     default=lambda settings: "zero" if settings.data.from_table else "random",
+    default_rule="`zero` for tables, otherwise `random`",
     applies=is_iterative,
     restarts=True,
 )

@@ -9,7 +9,7 @@ from explorer.data.arrays import Floats, Ints
 from explorer.data.dataset import Role, Task
 from explorer.learn.inputs import shared_inputs
 from explorer.learn.losses import Loss, sigmoid, softmax
-from explorer.learn.model import Model, NoResult, Shade, State, shade_by_scores
+from explorer.learn.model import ONE_CLASS, Model, NoResult, Shade, State, shade_by_scores
 from explorer.learn.recipe import BIAS, DEGREE, STANDARDIZE
 from explorer.learn.settings import Settings
 
@@ -23,7 +23,7 @@ class Scorer(Model):
         super().__init__(settings, seed)
         self.classes: Ints = np.flatnonzero(self.data.class_counts)
         if self.task is Task.CLASSIFY and np.ptp(self.data.labels[self.train]) == 0:
-            raise NoResult("The training points are all of one class. Pick another, and add some.")
+            raise NoResult(ONE_CLASS)
         self.standardized = settings[STANDARDIZE]
         self.inputs = shared_inputs(self.data, settings[DEGREE], settings[BIAS], self.standardized)
         self.features = self.inputs.features

@@ -32,6 +32,7 @@ class Setting(Generic[T]):
     group: Group
     help: str
     default: T | Callable[[Settings], T]
+    default_rule: str = "as the dataset has it"  # in words, where the default is a function
     symbol: str = ""
     applies: Callable[[Settings], bool] = lambda settings: True
     restarts: bool = False  # a change gives the weights another meaning

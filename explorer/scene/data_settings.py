@@ -102,7 +102,7 @@ SPLIT = Percentages(
 
 def resample(data: Dataset, split_seed: int, **changes: Any) -> Dataset:
     assert data.sample is not None
-    fresh = generate(replace(data.sample, **changes))
+    fresh = edits.for_task(generate(replace(data.sample, **changes)), data.task)
     return deal(edits.stretch(fresh, data.stretch), data.split, split_seed)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -197,10 +198,10 @@ class Scene:
         return scene._repaired()._aimed_after(self).viewed(angle=None)
 
     def with_seed(self, seed: int) -> Scene:
-        if not 0 <= seed <= MAX_SEED:
+        if not isinstance(seed, Integral) or not 0 <= seed <= MAX_SEED:
             raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED}.")
         data = deal(self.data, self.data.split, seed)
-        return replace(self, data=data, seed=seed, start=None, resume=None)
+        return replace(self, data=data, seed=int(seed), start=None, resume=None)
 
     def with_start(self, weights: Any) -> Scene:
         return replace(self, start=tuple(map(float, weights)), resume=None, step=0)

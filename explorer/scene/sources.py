@@ -78,12 +78,21 @@ def suggested(scene: Scene) -> Scene:
     return scene.configured(SUGGESTED.get((generator, scene.model), {}))
 
 
+def for_task(data: Dataset, task: Task) -> Dataset:
+    """Where a built-in dataset has a customary threshold, its classes are cut there."""
+    for builtin in BUILTIN.values():
+        is_this = (builtin.title, builtin.target) == (data.name, data.target_name)
+        if is_this and task is not data.task and data.threshold is None and data.values is not None:
+            data = replace(data, threshold=builtin.threshold)
+    return edits.for_task(data, task)
+
+
 def with_task(scene: Scene, task: Task) -> Scene:
     """The user's own points come along. An untouched example gives way to that task's example."""
     data = scene.data
     if data.sample and not data.edited:
         return with_dataset(scene, named_dataset(EXAMPLES[task]))
-    converted = edits.for_task(data, task)
+    converted = for_task(data, task)
     fresh = replace(new_scene(converted), seed=scene.seed)
     return fresh if data.from_table else fresh.viewed(cameras=scene.view.cameras)
 
@@ -103,8 +112,8 @@ def with_components_as_data(scene: Scene) -> Scene:
         table=None,
         edited=True,
     )
-    if data.values is not None and data.threshold is None:
-        projected = edits.for_task(projected, Task.REGRESS)
-    elif np.count_nonzero(data.class_counts) > 1:
+    if np.count_nonzero(data.class_counts) > 1:
         projected = edits.for_task(projected, Task.CLASSIFY)
+    elif data.values is not None:
+        projected = edits.for_task(projected, Task.REGRESS)
     return replace(new_scene(projected), seed=scene.seed)

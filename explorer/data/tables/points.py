@@ -78,17 +78,11 @@ def dataset_like(table: Table, data: Dataset) -> tuple[Floats, Floats | None]:
     """The features of `data` for every row of `table`, and the targets if it has them.
 
     For classes, a target is an index into `data.class_names`, or -1 for a class that isn't there.
-    A missing target is NaN. A missing feature is refused, so that answers stay beside their rows.
+    A missing feature or target is NaN, so that answers stay beside their rows.
     """
     features, target = _matching_columns(table, data)
     for column in features:
         _check_numbers(table, column)
-        if column.missing:
-            place = table.place(int(np.argmax(column.is_missing)))
-            raise InputError(
-                f"{quoted(column.name)} is missing on {place} of {quoted(table.name)}, so that "
-                "row can't be predicted. Fill it in or remove the row."
-            )
     x = _matrix(features, np.ones(table.rows, bool))
     if target is None or data.task is Task.PROJECT or target.missing == table.rows:
         return x, None

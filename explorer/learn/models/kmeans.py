@@ -9,6 +9,7 @@ import numpy as np
 from explorer.data.arrays import Floats, Ints
 from explorer.data.dataset import Role, Task
 from explorer.learn import recipe
+from explorer.learn.blocks import blocks
 from explorer.learn.features import Scaler
 from explorer.learn.model import (
     Model,
@@ -41,9 +42,13 @@ CLUSTERS: Number[int] = Number(
 
 def squared_distances(points: Floats, centres: Floats) -> Floats:
     """A row per point and a column per centre."""
-    columns = np.ascontiguousarray(points.T)
-    gaps = (columns - centre[:, None] for centre in centres)
-    return np.array([np.einsum("ij,ij->j", gap, gap) for gap in gaps]).T
+    table = np.empty((len(centres), len(points)))
+    for rows in blocks(points):
+        columns = np.ascontiguousarray(points[rows].T)
+        for centre, distances in zip(centres, table, strict=True):
+            gaps = columns - centre[:, None]
+            np.einsum("ij,ij->j", gaps, gaps, out=distances[rows])
+    return table.T
 
 
 class KMeans(Model):
@@ -121,7 +126,10 @@ class KMeans(Model):
         return State(means, state.memory, Move(state.weights))
 
     def clusters(self, state: State) -> Ints:
-        return self.clusters_of(state, self.data.x) if state.memory else super().clusters(state)
+        if not state.memory:
+            return super().clusters(state)
+        all_train = len(self.train) == len(self.data)
+        return self.assignment(state) if all_train else self.clusters_of(state, self.data.x)
 
     def predict(self, state: State, x: Floats) -> Floats:
         return self.scaler.undo(self.centres(state.weights))[self.clusters_of(state, x)]
@@ -137,10 +145,12 @@ class KMeans(Model):
         if role is Role.TRAIN:
             points, clusters = self.points, self.assignment(state)
         else:
-            x = self.data.x.take(self.data.rows(role), axis=0)
+            x = self.data.inputs(role)
             points, clusters = self.scaler.apply(x), self.clusters_of(state, x)
-        gaps = points - self.centres(state.weights).take(clusters, axis=0)
-        return float((gaps**2).sum() / len(points)) if len(points) else float("nan")
+        centres = self.centres(state.weights).T
+        gaps = (points[rows].T - centres.take(clusters[rows], axis=1) for rows in blocks(points))
+        total = sum(float(np.vdot(gap, gap)) for gap in gaps)
+        return total / len(points) if len(points) else float("nan")
 
     def conclude(self, status: Status, records: Sequence[Record]) -> Outcome:
         steps = counted(records[-1].step, "half-step")
@@ -151,7 +161,7 @@ class KMeans(Model):
 
     def trend(self, state: State, records: Sequence[Record]) -> str:
         if state.move is None:
-            return "These are the starting centres. Drag one to start from somewhere else."
+            return "These are the starting centres."
         if state.weights is state.move.before:
             return "Assign: each point has joined its nearest centre."
         return "Move: each centre has moved to the mean of its points."

@@ -77,13 +77,17 @@ class LinearClassifier(Linear):
 
     @cached_property
     def separable(self) -> bool:
+        if self._free_cross_entropy and not self.grows_for_ever:
+            return False
         return separation.is_separable(self.signed)
+
+    @property
+    def _free_cross_entropy(self) -> bool:
+        return self.loss is CROSS_ENTROPY and not self.penalty.active and self.method != "lp"
 
     @cached_property
     def grows_for_ever(self) -> bool:
-        if self.loss is not CROSS_ENTROPY or self.penalty.active or self.method == "lp":
-            return False
-        return separation.grows_for_ever(self.signed)
+        return self._free_cross_entropy and separation.grows_for_ever(self.signed)
 
     def step(self, state: State, number: int) -> State | None:
         if self.method != "lp":
@@ -116,4 +120,7 @@ class LinearClassifier(Linear):
         return super().conclude(status, records)
 
     def results(self, state: State) -> dict[str, Any]:
-        return {**super().results(state), "separable": self.separable}
+        # Weights that separate are proof enough, and save the linear program.
+        margins, rounding = self.signed @ state.weights, 1e-9 * np.abs(state.weights)
+        proven = bool((margins > 0).all() and (margins > np.abs(self.signed) @ rounding).all())
+        return {**super().results(state), "separable": proven or self.separable}

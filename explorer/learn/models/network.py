@@ -9,7 +9,7 @@ import numpy as np
 from explorer.data.arrays import Floats
 from explorer.data.dataset import Task
 from explorer.learn import recipe
-from explorer.learn.descent import VANISHED, Descent
+from explorer.learn.descent import Descent
 from explorer.learn.losses import CROSS_ENTROPY, SOFTMAX_CROSS_ENTROPY, SQUARE, sigmoid
 from explorer.learn.model import Trait
 from explorer.learn.settings import Choice, Group, Layers, Settings
@@ -122,13 +122,15 @@ class Network(Descent):
 
     def stable_rate(self) -> float:
         curvature = self.inputs.batch_curvature(self.batch_size) + sum(self.sizes[1:-1])
-        return 1 / (self.loss.sharpest * curvature * self.output_scale**2 + self.penalty.l2)
+        # The last layer's weights grow to the targets' size, and magnify every layer before them.
+        reach = float(np.sqrt(np.mean((self.targets - self.output_mean) ** 2)))
+        gain = max(self.output_scale, reach / 2)
+        return 1 / (self.loss.sharpest * curvature * gain**2 + self.penalty.l2)
 
     def has_vanished(self, gradient: Floats) -> bool:
-        gradient = np.abs(gradient)
-        sizes = self.inputs.column_sizes
-        self.layers(gradient)[0][:] /= np.where(sizes > 0, sizes, 1)
-        return bool(gradient.max() <= VANISHED * self.target_size * self.output_scale)
+        first, tolerance = self.layers(gradient)[0], self.tolerance * self.output_scale
+        later = np.abs(gradient[first.size :]).max()
+        return bool(later <= tolerance) and self.bowl.is_level(first, tolerance)
 
 
 class NetworkClassifier(Network):

@@ -21,6 +21,7 @@ COMPONENTS: Number[int] = Number(
     group=Group.MODEL,
     help="How many directions are kept. With none, every point is rebuilt as the mean.",
     default=lambda settings: 1 if settings.data.dimensions <= 2 else 2,
+    default_rule="2, or 1 with up to two features",
     low=0,
     high=1000,
     slider=lambda settings: (0, settings.data.dimensions),
@@ -52,9 +53,9 @@ class PrincipalAxes(NamedTuple):
 
 @lru_cache(maxsize=2)
 def principal_axes(data: Dataset, standardize: bool) -> PrincipalAxes:
-    x = data.x.take(data.rows(Role.TRAIN), axis=0)
+    x = np.asfortranarray(data.inputs(Role.TRAIN))
     scaler = Scaler.fit(x, standardize)
-    scaled = scaler.apply(np.asfortranarray(x))
+    scaled = scaler.apply(x)
     mean = scaled[0] + (scaled - scaled[0]).mean(axis=0)  # exact where a column is constant
     # R has the singular values and directions of the tall matrix, and is small.
     _, singular, directions = np.linalg.svd(triangle_of(scaled - mean))
@@ -83,7 +84,7 @@ class Pca(Model):
     def cost(self, state: State, role: Role) -> float:
         if role is Role.TRAIN:
             return float(self.axes.errors[len(self.kept)])
-        centred = self.axes.centred(self.data.x.take(self.data.rows(role), axis=0))
+        centred = self.axes.centred(self.data.inputs(role))
         left_out = centred @ self.axes.directions[len(self.kept) :].T
         return float((left_out**2).sum() / len(centred)) if len(centred) else float("nan")
 

@@ -47,6 +47,7 @@ class Perceptron(LinearClassifier):
         if state.weights.shape != self.is_bias.shape:
             return None
         has_place = [part.shape for part in state.memory] == [(1,)]
+        has_place = has_place and bool(np.isfinite(state.memory[0][0]))
         return State(state.weights, state.memory if has_place else (np.zeros(1),))
 
     def step(self, state: State, number: int) -> State | None:

@@ -1,8 +1,12 @@
 """More model families, from scikit-learn. It is imported only when one is picked."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -10,7 +14,7 @@ import numpy as np
 from explorer.data.arrays import Floats, Ints
 from explorer.data.dataset import Task
 from explorer.learn.adapter import Adapter
-from explorer.learn.model import NoResult, Shade, State, Trait, shade_by_scores
+from explorer.learn.model import ONE_CLASS, NoResult, Shade, State, Trait, shade_by_scores
 from explorer.learn.models.kmeans import CLUSTERS
 from explorer.learn.recipe import STANDARDIZE
 from explorer.learn.settings import Choice, Group, Number
@@ -79,6 +83,28 @@ COVARIANCE = Choice(
 )
 
 
+class _Hush:
+    """Silences warnings while any thread is inside. Overlapping `catch_warnings` never lets go."""
+
+    def __init__(self) -> None:
+        self._lock, self._inside, self._filters = Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._filters.enter_context(warnings.catch_warnings(action="ignore"))
+            self._inside += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                self._filters.close()
+
+
+_HUSH = _Hush()
+
+
 class Sklearn(Adapter):
     task = Task.CLASSIFY
     available = find_spec("sklearn") is not None
@@ -86,8 +112,16 @@ class Sklearn(Adapter):
     def build(self, path: str, **parameters: Any) -> Any:
         if not self.available:
             raise NoResult(f"{self.title} needs scikit-learn. Install the sklearn extra.")
+        if self.task is Task.CLASSIFY and np.ptp(self.data.labels[self.train]) == 0:
+            raise NoResult(ONE_CLASS)
         module, _, name = path.rpartition(".")
         return getattr(import_module(f"sklearn.{module}"), name)(**parameters)
+
+    @contextmanager
+    def blamed(self, method: str) -> Iterator[None]:
+        """What its warnings would say that matters, `remarks` says."""
+        with super().blamed(method), _HUSH:
+            yield
 
     @property
     def priors(self) -> Floats | None:
@@ -98,6 +132,7 @@ class Sklearn(Adapter):
 class DecisionTree(Sklearn):
     name, title = "tree", "Decision tree"
     declared = (DEPTH, LEAF)
+    always_standardized = True  # units mean nothing to a tree, but this one keeps only 7 digits
 
     def make_estimator(self) -> Any:
         return self.build(
@@ -111,6 +146,7 @@ class DecisionTree(Sklearn):
 class RandomForest(Sklearn):
     name, title = "forest", "Random forest"
     declared = (TREES, DEPTH, LEAF)
+    always_standardized = True
 
     def make_estimator(self) -> Any:
         return self.build(
@@ -129,7 +165,12 @@ class KernelSvm(Sklearn):
 
     def make_estimator(self) -> Any:
         kernel, slack, gamma = self.settings[KERNEL], self.settings[SLACK], self.settings[GAMMA]
-        return self.build("svm.SVC", kernel=kernel, C=slack, gamma=gamma, coef0=1.0)
+        most = max(1_000_000, 10 * len(self.train))  # on unscaled inputs it may never finish
+        return self.build("svm.SVC", kernel=kernel, C=slack, gamma=gamma, coef0=1.0, max_iter=most)
+
+    def remarks(self) -> list[str]:
+        unfinished = "The solver gave up before it converged. Standardize, or lower C."
+        return [unfinished] if self.estimator.fit_status_ else []
 
     def singled_out(self) -> tuple[Ints, str]:
         return self.train[self.estimator.support_], "support vectors"
@@ -152,7 +193,11 @@ class Qda(Sklearn):
 
     def make_estimator(self) -> Any:
         path = "discriminant_analysis.QuadraticDiscriminantAnalysis"
-        return self.build(path, reg_param=self.settings[SHRINKAGE], priors=self.priors)
+        estimator = self.build(path, reg_param=self.settings[SHRINKAGE], priors=self.priors)
+        counts, needed = np.bincount(self.data.labels[self.train]), max(2, self.data.dimensions)
+        if counts[counts > 0].min() < needed:
+            raise NoResult(f"Each class needs {needed} training points for its Gaussian. Add more.")
+        return estimator
 
 
 class GaussianMixture(Sklearn):
@@ -162,18 +207,29 @@ class GaussianMixture(Sklearn):
     declared = (STANDARDIZE, replace(CLUSTERS, help="How many Gaussians are mixed."), COVARIANCE)
 
     def make_estimator(self) -> Any:
+        if len(self.train) < (needed := max(2, self.settings[CLUSTERS])):
+            raise NoResult(f"This mixture needs {needed} training points. Add more.")
         return self.build(
             "mixture.GaussianMixture",
             n_components=self.settings[CLUSTERS],
             covariance_type=self.settings[COVARIANCE],
+            reg_covar=1e-6 * (self.scaler.apply(self.x).var(axis=0).mean() or 1.0),  # in any units
             random_state=self.seed,
         )
 
+    def predict(self, state: State, x: Floats) -> Ints:
+        """The likeliest Gaussian's number."""
+        return np.asarray(super().predict(state, x), np.intp)
+
     def clusters(self, state: State) -> Ints:
-        return np.asarray(self.predict(state, self.data.x), np.intp)
+        return self.predict(state, self.data.x)
+
+    def remarks(self) -> list[str]:
+        return [] if self.estimator.converged_ else ["The fit stopped before it converged."]
 
     def shade(self, state: State, x: Floats) -> Shade:
-        shares = self.estimator.predict_proba(self.scaler.apply(x))
+        with self.blamed("predict"):
+            shares = self.estimator.predict_proba(self.scaler.apply(x))
         return shade_by_scores(np.arange(shares.shape[1]), shares, shares.max(axis=1) ** 2)
 
 
@@ -195,8 +251,11 @@ class Dbscan(Sklearn):
         clusters[self.train] = self.estimator.labels_
         return clusters
 
+    def predict(self, state: State, x: Floats) -> Any:
+        raise NoResult("DBSCAN groups the points that it was given, and predicts no others.")
+
     def shade(self, state: State, x: Floats) -> None:
-        """It groups the points that it was given, and says nothing of other places."""
+        return None
 
     def remarks(self) -> list[str]:
         labels = self.estimator.labels_
