@@ -147,7 +147,7 @@ def _seen_from(lines: Floats, centre: Floats, half: Floats) -> Floats:
     far = np.abs(c) >= 2 * lengths
     c = np.where(far, np.where(c > 0, 1.0, -1.0), c)
     lengths[far] = 1.0
-    return np.column_stack([a * ~far, b * ~far, c]) / lengths[:, None]
+    return np.column_stack([a * ~far / lengths, b * ~far / lengths, c / lengths])
 
 
 def _face_every_way(lines: Floats) -> bool:

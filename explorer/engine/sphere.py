@@ -32,10 +32,12 @@ def cone_centre(corners: Floats, inside: Floats) -> tuple[Floats, float]:
     if len(corners) < 3:
         return _unit(inside), 0.0
     following = np.roll(corners, -1, axis=0)
-    # The outline's centre of mass vanishes for a hemisphere, and the area vector drowns in
-    # rounding for a speck. Both point into the polygon, and their sum is always sound.
-    outline = _angles(corners, following) @ (corners + following)
-    centre = _unit(outline + np.cross(corners, following).sum(axis=0))
+    # The outline's centre of mass vanishes for a hemisphere, and the surface's drowns in rounding
+    # for a sliver. Both point into the polygon, and their sum is always sound.
+    lengths = _angles(corners, following)
+    outline = lengths @ (corners + following)
+    surface = lengths @ _unit(np.cross(corners, following - corners))
+    centre = _unit(outline + surface)
     return centre, float(_angles(corners, centre).max())
 
 
@@ -78,7 +80,7 @@ def great_circle(normal: Floats, rotation: Floats) -> Floats:
     on_limb, nearest, _ = facing(pole, up_hint=np.array([0.0, 0.0, 1.0]))
     sweep = np.pi if np.hypot(pole[0], pole[1]) > 1e-9 else 2 * np.pi
     angles = np.linspace(0, sweep, round(sweep / ARC_STEP))
-    return np.outer(np.cos(angles), on_limb[:2]) + np.outer(np.sin(angles), nearest[:2])
+    return np.column_stack([np.cos(angles), np.sin(angles)]) @ np.array([on_limb, nearest])[:, :2]
 
 
 def front_path(directions: Floats, rotation: Floats) -> list[Floats]:

@@ -40,10 +40,10 @@ def separate(signed: Floats) -> Separation:
         if weights is None:
             return Separation(None, np.sort(chosen[conflict]))
         margins = signed @ weights
-        # Asking the other rows for half the margin, not just for a positive one, centres the line.
+        # Asking the other rows for half the margin, not just a positive one, keeps the line clear.
         missed = _worst(margins, below=0.5, chosen=chosen, unknowns=len(weights))
         if not len(missed):
-            return Separation(weights / margins.min(), conflict)
+            return Separation(_midway(signed, weights), conflict)
         chosen = np.concatenate([chosen, missed])
 
 
@@ -117,11 +117,25 @@ def _separate_few(signed: Floats) -> Separation:
     return Separation(None, suspects)
 
 
+def _midway(signed: Floats, weights: Floats) -> Floats:
+    """Feasible weights, with any bias moved to leave both classes the same least margin, 1."""
+    margins, positive = signed @ weights, signed[:, 0] > 0
+    if _has_bias(signed) and positive.any() and not positive.all():
+        moved = weights.copy()
+        moved[0] += (margins[~positive].min() - margins[positive].min()) / (2 * abs(signed[0, 0]))
+        weights = max(weights, moved, key=lambda candidate: (signed @ candidate).min())
+    return weights / float((signed @ weights).min())
+
+
+def _has_bias(signed: Floats) -> bool:
+    return bool(signed[0, 0] and np.all(np.abs(signed[:, 0]) == abs(signed[0, 0])))
+
+
 def _widest_margin(rows: Floats) -> tuple[Floats, Floats]:
     """Maximize m subject to rows @ w ≥ m and −1 ≤ w ≤ 1. Gives w and the dual, one per row."""
     count, unknowns = rows.shape
     if count == unknowns:  # independent rows can be given any margins at all
-        return np.linalg.solve(rows, np.ones(count)), np.ones(count)
+        return np.linalg.solve(rows, np.ones(count)).astype(np.float64), np.ones(count)
     result = _maximize(
         objective=np.append(np.zeros(unknowns), 1.0),
         non_negative=np.column_stack([rows, -np.ones(count)]),
@@ -213,7 +227,7 @@ def _well_conditioned(rows: Floats) -> Floats:
     if not rows.size:
         return rows
     rows = rows / _column_scales(rows)
-    if rows[0, 0] and np.all(np.abs(rows[:, 0]) == abs(rows[0, 0])):
+    if _has_bias(rows):
         # With a bias the origin is free. Moving it among the points keeps exact ties exact.
         signs = np.sign(rows[:, :1])
         rows[:, 1:] -= signs * np.median(_thinned(signs * rows[:, 1:]), axis=0)
@@ -228,7 +242,7 @@ def _column_scales(rows: Floats) -> Floats:
     some = np.sort(_thinned(sizes), axis=0)
     usual = some[3 * (len(some) - 1) // 4]
     mostly_zero = usual <= ROUNDING * largest
-    return np.ldexp(0.5, np.frexp(np.where(mostly_zero, largest, usual))[1])
+    return np.asarray(np.ldexp(0.5, np.frexp(np.where(mostly_zero, largest, usual))[1]))
 
 
 def _thinned(rows: Floats) -> Floats:
@@ -242,13 +256,13 @@ def _unit_rows(rows: Floats) -> Floats:
 
 def _whitening(rows: Floats) -> Floats:
     """A basis in which the columns are orthonormal. Those that only repeat others are left out."""
-    if len(rows) > rows.shape[1]:
-        rows = np.linalg.qr(rows, mode="r")
-    _, spreads, directions = np.linalg.svd(rows, full_matrices=False)
+    compact = np.linalg.qr(rows, mode="r") if len(rows) > rows.shape[1] else rows
+    _, spreads, directions = np.linalg.svd(np.asarray(compact), full_matrices=False)
     kept = spreads > ROUNDING * spreads.max(initial=0.0)
     return np.asarray(directions[kept].T / spreads[kept], dtype=np.float64)
 
 
 def _dependent(rows: Floats) -> bool:
     """Does some combination of the rows cancel, as far as rounding lets one tell?"""
-    return _whitening(_unit_rows(rows / _column_scales(rows))).shape[1] < len(rows)
+    rank: int = _whitening(_unit_rows(rows / _column_scales(rows))).shape[1]
+    return rank < len(rows)

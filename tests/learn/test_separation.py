@@ -129,7 +129,7 @@ def test_more_weights_than_points():
 
 def test_the_line_runs_through_the_middle_of_the_gap():
     bias, slope = separate(sign([0, 1, 2, 8, 9, 10], [0, 0, 0, 1, 1, 1])).weights
-    assert -bias / slope == pytest.approx(5, abs=0.5)
+    assert -bias / slope == pytest.approx(5)
 
 
 def test_one_wrong_point_among_many_is_found():
