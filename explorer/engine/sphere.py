@@ -80,7 +80,7 @@ def great_circle(normal: Floats, rotation: Floats) -> Floats:
     on_limb, nearest, _ = facing(pole, up_hint=np.array([0.0, 0.0, 1.0]))
     sweep = np.pi if np.hypot(pole[0], pole[1]) > 1e-9 else 2 * np.pi
     angles = np.linspace(0, sweep, round(sweep / ARC_STEP))
-    return np.column_stack([np.cos(angles), np.sin(angles)]) @ np.array([on_limb, nearest])[:, :2]
+    return np.asarray(np.outer(np.cos(angles), on_limb) + np.outer(np.sin(angles), nearest))[:, :2]
 
 
 def front_path(directions: Floats, rotation: Floats) -> list[Floats]:
