@@ -21,9 +21,16 @@ def _solve(features: Features, design: Floats, t: Floats, ridge: Floats) -> Solu
     return Solution(features, *least_squares.solve(design, t, ridge, features.coarseness))
 
 
-def centred(features: Features, x: Floats) -> Features:
+def _centred(degree: int, x: Floats) -> Features:
     """The same curves in powers of (x − mean), which stay distinct even where x is a year."""
-    return Features.fit(x, features.degree, features.bias, standardize=True, centre=features.bias)
+    return Features.fit(x, degree, bias=True, standardize=True, centre=True)
+
+
+def true_rank(features: Features, x: Floats) -> int:
+    """How many of the features would be independent without rounding, at least."""
+    distinct = _centred(features.degree, x)
+    factors = least_squares.factorize(distinct.design(x), distinct.coarseness)
+    return len(factors.singular) - (not features.bias)
 
 
 def solve(features: Features, x: Floats, design: Floats, t: Floats, ridge: Floats) -> Solution:
@@ -31,7 +38,7 @@ def solve(features: Features, x: Floats, design: Floats, t: Floats, ridge: Float
     already_centred = features.degree == 1 and features.scaler.mean.all()
     if ridge.any() or not features.bias or already_centred:
         return _solve(features, design, t, ridge)
-    distinct = centred(features, x)
+    distinct = _centred(features.degree, x)
     exact = _solve(distinct, distinct.design(x), t, ridge)
     if exact.unique:
         return exact

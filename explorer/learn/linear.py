@@ -194,13 +194,17 @@ class Linear(Descent):
     def has_vanished(self, gradient: Floats) -> bool:
         return self.bowl.is_level(gradient.reshape(self.outputs, -1), self.tolerance)
 
+    @cached_property
     def _has_merged_features(self) -> bool:
         """Whether rounding hides directions, as it does among the high powers of a year."""
-        if self.bowl.factors.full_rank or self.penalty.active:
+        if self.bowl.factors.full_rank or self.penalty.l1:
             return False
-        distinct = direct.centred(self.features, self.x)
-        factors = least_squares.factorize(distinct.design(self.x), distinct.coarseness)
-        return len(factors.singular) > len(self.bowl.factors.singular)
+        return direct.true_rank(self.features, self.x) > len(self.bowl.factors.singular)
+
+    @property
+    def _is_solved_roughly(self) -> bool:
+        exact = self._exact
+        return not exact.unique and exact.features is self.features and self._has_merged_features
 
     def should_stop(self, records: Sequence[Record]) -> Status | None:
         if self.method in ONE_SHOT:
@@ -208,12 +212,14 @@ class Linear(Descent):
         return super().should_stop(records)
 
     def conclude(self, status: Status, records: Sequence[Record]) -> Outcome:
+        if self.method == "direct" and self._is_solved_roughly:
+            return Outcome(Status.STALLED, [f"Solved only roughly: {diagnosis.MERGED}"])
         if self.method == "direct":
             return Outcome(status, ["Solved directly by least squares."])
         if status is not Status.CONVERGED:
             return super().conclude(status, records)
         last = records[-1]
-        if self._has_merged_features():
+        if self._has_merged_features:
             return Outcome(Status.STALLED, [diagnosis.stalled(last, diagnosis.MERGED)])
         if not self.has_vanished(self.full_gradient(last.state.weights)):
             return Outcome(Status.STALLED, [diagnosis.stalled(last, diagnosis.NO_WAY_DOWN)])
@@ -224,7 +230,9 @@ class Linear(Descent):
     def remarks(self) -> list[str]:
         if self.grows_for_ever:
             return [diagnosis.GROWS_FOR_EVER]
-        if self.loss is not SQUARE or self.method == "lp" or self.penalty.l1 or self._exact.unique:
+        if self.loss is not SQUARE or self.method == "lp" or self.penalty.l1:
+            return []
+        if self._exact.unique or self._is_solved_roughly:
             return []
         return [direct.why_not_unique(self._exact, len(self.train), self.method == "direct")]
 

@@ -67,7 +67,7 @@ THRESHOLD: Number[float] = Number(
     high=MAX_MAGNITUDE,
     slider=_target_range,
     applies=lambda settings: (
-        settings.data.task is Task.CLASSIFY and settings.data.values is not None
+        settings.data.task is Task.CLASSIFY and settings.data.threshold is not None
     ),
 )
 STRETCH: Number[float] = Number(

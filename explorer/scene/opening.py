@@ -103,7 +103,8 @@ def adjusted(scene: Scene, options: Options) -> Scene:
 def _as_asked(data: Dataset, options: Options) -> Dataset:
     """The same points, for the model's task and in the chosen columns."""
     threshold = _threshold(options)
-    if threshold is not None and data.task is not Task.CLASSIFY and data.values is not None:
+    is_cut = data.task is Task.CLASSIFY and data.threshold is not None
+    if threshold is not None and data.values is not None and not is_cut:
         data = replace(with_threshold(data, threshold), sample=None)
     data = for_task(data, options.task or data.task)
     if not options.names_columns:

@@ -97,3 +97,10 @@ def test_newton_does_not_claim_a_minimum_that_rounding_hides():
     printed = fitted(drawn("linear-regression", YEARS[:, None], WAVE, optimizer="newton", degree=9))
     assert printed["cost"] > 1.01 * result(direct(YEARS, WAVE, degree=9))["cost"]
     assert printed["status"] == "stalled" and "rounding" in printed["message"]
+
+
+@pytest.mark.parametrize("settings", [{"bias": False}, {"l2": 1e-3, "standardize": False}])
+def test_powers_that_rounding_merges_are_not_called_collinear(settings):
+    printed = result(direct(YEARS, WAVE, degree=9, **settings))
+    assert printed["status"] == "stalled"
+    assert "rounding" in printed["message"] and "collinear" not in printed["message"]

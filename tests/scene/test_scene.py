@@ -89,3 +89,10 @@ def test_a_generator_can_be_resized_for_clustering():
 def test_a_bad_seed_is_refused(seed):
     with pytest.raises(InputError, match="seed"):
         named("blobs").with_seed(seed)
+
+
+def test_numbered_classes_show_a_threshold_only_once_they_are_cut():
+    whole, cut = named("wine"), named("wine", threshold=2)
+    offered = [scene.setting("threshold").applies(scene.settings) for scene in (whole, cut)]
+    assert offered == [False, True]
+    assert cut.data.labels.tolist() == (whole.t >= 2).tolist()
