@@ -92,7 +92,7 @@ def test_a_bad_seed_is_refused(seed):
 
 
 def test_numbered_classes_show_a_threshold_only_once_they_are_cut():
-    whole, cut = named("wine"), named("wine", threshold=2)
+    whole, cut = named("digits"), named("digits", threshold=2)
     offered = [scene.setting("threshold").applies(scene.settings) for scene in (whole, cut)]
     assert offered == [False, True]
     assert cut.data.labels.tolist() == (whole.t >= 2).tolist()
