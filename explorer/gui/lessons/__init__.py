@@ -99,7 +99,7 @@ class Lessons:
         name = step.active_class
         self._pick_up(step.tool, 0 if name is None else class_named(before.data, name))
         self.panel.show_step(self._title, step, index, len(self.steps))
-        self.spotlight.aim(step.show)
+        self.spotlight.aim(step)
         if not (step.choices or step.show):
             self._explain()
 
@@ -128,7 +128,7 @@ class Lessons:
             if present.data is before.data and present.scales is before.scales:
                 before = before.viewed(cameras=present.view.cameras)  # so that nothing jumps
             self._session.open_scene("show me", changed(before, step.show), step.show.play)
-            self.spotlight.aim(step.show)
+            self.spotlight.aim(step)
         self._explain(choice=choice)
 
     def _explain(self, done: bool = False, choice: int | None = None) -> None:

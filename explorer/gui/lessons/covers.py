@@ -28,6 +28,7 @@ from explorer.scene.lessons.format import Lesson
 from explorer.scene.scene import Scene
 
 SIZE = QSize(140, 104)
+AIMS: dict[str, type[Picture[Any]]] = {"data": Points, "cost": PathAim, "slice": RegionAim}
 
 
 class Thumbnail(NamedTuple):
@@ -54,8 +55,7 @@ class Thumbnail(NamedTuple):
 def thumbnail_of(lesson: Lesson) -> Generator[None, None, Thumbnail]:
     scene = replace(next(islice(staged(lesson), lesson.cover.step - 1, None)).after, step=None)
     engine, view = Engine(), lesson.cover.view
-    aiming: Picture[Any] = {"data": Points(), "cost": PathAim(), "slice": RegionAim()}[view]
-    aim = (yield from _finished(engine, scene, [aiming])).values[type(aiming)]
+    aim = (yield from _finished(engine, scene, [AIMS[view]()])).values[AIMS[view]]
     box = aim.chart.box
     if aim.chart.ratio:
         box = box.with_aspect(aim.chart.ratio * SIZE.width() / SIZE.height())

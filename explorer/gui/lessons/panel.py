@@ -61,6 +61,9 @@ class Choice(QPushButton):
     def sizeHint(self) -> QSize:
         return self._row.sizeHint()
 
+    def minimumSizeHint(self) -> QSize:
+        return self._row.minimumSize()
+
     def offer(self, text: str) -> None:
         self.words.setText(text)
         self.setAccessibleName(text)
@@ -105,7 +108,7 @@ class LessonPanel(QFrame):
         said.setContentsMargins(9, 6, 7, 7)
         self._plate.setLayout(said)
         words = column(
-            self.title, self.text, column(*self.choices, spacing=3), self._plate, None, spacing=6
+            self.title, self.text, column(*self.choices, spacing=4), self._plate, None, spacing=9
         )
         words.setContentsMargins(0, 0, 8, 0)
         page.setLayout(words)

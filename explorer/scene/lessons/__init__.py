@@ -1,5 +1,6 @@
 """Lessons: plain data files that set up scenes and notice what the user does."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from explorer.scene.scene import Scene
 
 SUFFIX = ".toml"
 MAX_BYTES = 100_000
+# tomllib's memory grows with the square of a dotted key's length. No prose has such a run of dots.
+DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){30}""")
 
 
 class Staged(NamedTuple):
@@ -56,7 +59,10 @@ def read_lesson(source: str) -> Lesson:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise InputError(f"It is larger than {MAX_BYTES // 1000} kB")
-        return msgspec.convert(tomllib.loads(content.decode("utf-8-sig")), Lesson)
+        text = content.decode("utf-8-sig")
+        if DEEP_KEY.search(text):
+            raise InputError("A key is nested too deeply")
+        return msgspec.convert(tomllib.loads(text), Lesson)
     except OSError as error:
         raise InputError(f"{error.strerror}.") from None
     except UnicodeDecodeError:

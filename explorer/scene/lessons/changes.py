@@ -14,7 +14,7 @@ from explorer.learn.linear import weight_count
 from explorer.learn.model import Trait
 from explorer.learn.models import model_named
 from explorer.scene.data_settings import DATA_SETTINGS
-from explorer.scene.lessons.format import Change, Plain
+from explorer.scene.lessons.format import Change, Edges, Plain
 from explorer.scene.scene import Pin, Scales, Scene
 from explorer.scene.sources import DATASETS, named_dataset, new_scene
 from explorer.scene.view import DATA_CAMERA
@@ -141,10 +141,12 @@ def _step(scene: Scene, change: Change) -> int | None:
 def _viewed(scene: Scene, change: Change) -> Scene:
     view = scene.view
     if change.box:
-        left, right, bottom, top = change.box
-        if left >= right or bottom >= top:
-            raise InputError("box is [left, right, bottom, top], each pair in rising order.")
-        view = view.with_camera(DATA_CAMERA, (*change.box, float(scene.scales is Scales.DATA)))
+        view = view.with_camera(DATA_CAMERA, _camera(change.box, scene.scales is Scales.DATA))
+    if change.weights_box:
+        for tab in ("cost", "slice"):
+            view = view.with_camera(tab, _camera(change.weights_box, equal_scales=False))
+    if change.slice_at is not None:
+        view = view.with_camera("slice-at", (change.slice_at,))
     return scene.viewed(
         cameras=view.cameras,
         upper=change.upper or view.upper,
@@ -153,3 +155,10 @@ def _viewed(scene: Scene, change: Change) -> Scene:
         query=change.pointer or view.query,
         angle=change.angle,
     )
+
+
+def _camera(edges: Edges, equal_scales: bool) -> tuple[float, ...]:
+    left, right, bottom, top = edges
+    if left >= right or bottom >= top:
+        raise InputError("A box is [left, right, bottom, top], each pair in rising order.")
+    return (*edges, float(equal_scales))

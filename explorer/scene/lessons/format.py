@@ -20,14 +20,13 @@ Ordinal = Annotated[int, Meta(ge=1)]
 Points = Annotated[
     list[Annotated[list[Real], Meta(min_length=1, max_length=2)]], Meta(min_length=1)
 ]
+Edges = tuple[Real, Real, Real, Real]  # left, right, bottom and top
 Plain = bool | int | float | str | list[int]
 ToolName = Literal["add", "spray", "move", "erase", "relabel", "select", "line", "pan"]
 UpperTab = Literal[
-    "cost", "slice", "globe", "weights", "network", "neighbours", "images", "angle", "scree"
+    "cost", "slice", "globe", "weights", "network", "neighbours", "images", "angle", "error-by-k"
 ]
-LowerTab = Literal[
-    "curve", "margins", "tuning", "confusion", "predicted", "likelihood", "error-by-k"
-]
+LowerTab = Literal["curve", "margins", "tuning", "confusion", "predicted", "likelihood", "scree"]
 
 
 class Part(Struct, frozen=True, eq=False, forbid_unknown_fields=True, rename="kebab"):
@@ -67,7 +66,9 @@ class Change(Part, frozen=True):
     lower: LowerTab | None = None
     on: frozenset[Overlay] = frozenset()
     off: frozenset[Overlay] = frozenset()
-    box: tuple[Real, Real, Real, Real] | None = None  # the plot's left, right, bottom and top
+    box: Edges | None = None
+    weights_box: Edges | None = None
+    slice_at: Real | None = None
     pointer: tuple[Real, Real] | None = None
     angle: Annotated[float, Meta(ge=0, le=180)] | None = None
 

@@ -24,7 +24,9 @@ def fit(scene, **settings):
 def rounds_to(value, numeral):
     whole, decimals, percent = numeral
     quoted = float(f"{whole.replace(',', '')}.{decimals}0")
-    return abs(abs(value) * (100 if percent else 1) - quoted) <= 0.5001 * 10 ** -len(decimals)
+    is_a_count = quoted < 10 and not (decimals or percent)
+    slack = 1e-9 if is_a_count else 0.5001 * 10 ** -len(decimals)
+    return abs(abs(value) * (100 if percent else 1) - quoted) <= slack
 
 
 def numbers_set_up(scene):
@@ -45,9 +47,9 @@ class Student:
         self.driver.settle()
         self.at_first = self.figures
         assert not self.lessons.explained, "the step was done before the student did anything"
-        view = self.scene.view
-        for tab, card in zip((view.upper, view.lower), self.driver.window.cards[1:], strict=True):
-            assert tab in ("", card.view and card.view.key) or self.step.scene.model is None
+        asked, cards = self.step.scene, self.driver.window.cards[1:]
+        for tab, card in zip((asked.upper, asked.lower), cards, strict=True):
+            assert tab in (None, card.view.key)
 
     @property
     def step(self):
@@ -129,9 +131,9 @@ class Student:
 
     def switch_on(self, title):
         self.says(f"“{title}”")
-        buttons = [b for card in self.driver.window.cards for b in card.toggles.buttons.values()]
+        toggles = [t for card in self.driver.window.cards for t in card.toggles.buttons]
         with self.acting():
-            self.driver.tap(next(b for b in buttons if b.text() == title and b.isVisible()))
+            self.driver.toggle(next(toggle.overlay for toggle in toggles if toggle.title == title))
 
     def play(self):
         self.says("Play")

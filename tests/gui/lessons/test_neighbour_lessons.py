@@ -15,7 +15,7 @@ def test_nearest_neighbour(study):
     assert not s.lessons.explained
     with s.acting() as d:
         d.move((2, 0))
-    data, places = s.scene.data, GRID + [0.013, 0.007]
+    data, places = s.scene.data, GRID + np.array([0.013, 0.007])
     assert (s.predict(places) == data.labels[cdist(places, data.x).argmin(axis=1)]).all()
     s.go_on()
     with s.acting() as d:

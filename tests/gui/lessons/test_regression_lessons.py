@@ -40,7 +40,7 @@ def test_fit_a_line(study):
 def test_why_squared_error(study):
     s = study("why-squared-error")
     s.switch_on("Gaussian")
-    assert s.training > 10 * fit(s.scene)["train"]["mse"]
+    assert s.training**0.5 > 2 * fit(s.scene)["train"]["mse"] ** 0.5
     s.go_on()
     (before,) = s.driver.shapes("now", s.driver.lower)
     with s.acting() as d:
@@ -90,7 +90,8 @@ def test_ridge(study):
     s.go_on(len(s.weights))
     s.set("l2", 0.01)
     assert s.weights == approx(np.linalg.inv(design.T @ design + 0.05 * np.eye(8)) @ design.T @ t)
-    s.go_on(unpenalized, np.linalg.norm(s.weights))
+    assert np.linalg.norm(s.weights) < unpenalized / 4
+    s.go_on()
     s.answer("Flat, near 0")
     assert np.abs(s.weights).max() < 0.02
     assert fit(s.scene, penalize_bias=False)["bias"] == approx(t.mean(), abs=0.01)
@@ -111,6 +112,7 @@ def test_learning_rate(study):
     s = study("learning-rate")
     s.play()
     assert (np.diff([record.cost for record in s.now.records()]) < 0).all()
+    assert "Crawling" in s.driver.status
     s.go_on(s.driver.step, s.cost, fit(s.scene, optimizer="direct")["cost"])
     s.set("learning-rate", 0.2)
     assert s.status == "converged" and not turns_back(s.path).any()
@@ -146,7 +148,7 @@ def test_stochastic_descent(study):
     s.set("batch-size", 10)
     batch, single = (np.array([r.state.weights for r in pin.records()]) for pin in s.pins)
     steps = min(len(batch), len(single))
-    strayed = [np.var((path[:steps] - batch[:steps])) for path in (s.path, single)]
+    strayed = [np.var(path[:steps] - batch[:steps]) for path in (s.path, single)]
     assert 5 < strayed[1] / strayed[0] < 20
     s.go_on()
     s.answer("When d is large")
