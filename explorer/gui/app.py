@@ -6,8 +6,6 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from importlib import import_module
-from threading import Thread
 from types import TracebackType
 
 from PySide6.QtCore import QEvent, QEventLoop, QSize, QTimer
@@ -81,8 +79,6 @@ def run(window: Window) -> Scene:
 
     loop, usual_hook = QEventLoop(), sys.excepthook
     window.closed.connect(loop.quit)
-    # SciPy is slow to import, so it waits until the window is up, and is there before it is missed.
-    QTimer.singleShot(150, window, lambda: Thread(target=_warm_up, daemon=True).start())
     sys.excepthook = report
     try:
         loop.exec()
@@ -97,7 +93,3 @@ def settle(window: Window) -> None:
     while not window.idle:
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         QApplication.processEvents()
-
-
-def _warm_up() -> None:
-    import_module("scipy.optimize")

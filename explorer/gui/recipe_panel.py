@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from itertools import pairwise
+from threading import Thread
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
@@ -45,6 +47,10 @@ class RecipePanel(QFrame):
         self.dataset.setObjectName("picker")
         self.dataset.setAccessibleName("Dataset")
         self.models = Picker("Model", self._pick_model)
+        # k-NN's trees are slow to import, and reading the menu takes longer.
+        self.models.opened.connect(
+            lambda: Thread(target=import_module, args=["scipy.spatial"]).start()
+        )
         self.axes = [
             Picker(name, partial(self._pick_axis, axis))
             for axis, name in enumerate(("Across", "Up"))

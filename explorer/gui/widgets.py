@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from html import escape
 
-from PySide6.QtCore import QEvent, QPointF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QHelpEvent,
@@ -121,6 +121,8 @@ class Button(QToolButton):
 class Picker(QComboBox):
     """A list of titled values. The wheel scrolls the panel that it is in, and changes nothing."""
 
+    opened = Signal()
+
     def __init__(self, name: str, picked: Callable[[str], None]) -> None:
         super().__init__()
         self._options: dict[str, str] = {}
@@ -140,6 +142,7 @@ class Picker(QComboBox):
         self.setCurrentIndex(self.findData(chosen))
 
     def showPopup(self) -> None:
+        self.opened.emit()
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
         super().showPopup()
 

@@ -11,14 +11,14 @@ its solution gets wrong until there are none.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.data.arrays import Floats, Ints
+from explorer.learn.linear_program import SOLVER_TOLERANCE, maximize
 
 ROUNDING = 8 * float(np.finfo(np.float64).eps)  # a sum this small beside its terms may be zero
-SOLVER_TOLERANCE = 1e-9
 BATCH = 200  # rows that a program takes at a time, at least
 MAGNIFICATIONS = 5  # by 1,000 each, which uses up the digits of a float
 
@@ -136,12 +136,12 @@ def _widest_margin(rows: Floats) -> tuple[Floats, Floats]:
     count, unknowns = rows.shape
     if count == unknowns:  # independent rows can be given any margins at all
         return np.linalg.solve(rows, np.ones(count)).astype(np.float64), np.ones(count)
-    result = _maximize(
+    solution, dual = maximize(
         objective=np.append(np.zeros(unknowns), 1.0),
         non_negative=np.column_stack([rows, -np.ones(count)]),
-        bounds=[(-1, 1)] * unknowns + [(None, None)],
+        reach=np.append(np.ones(unknowns), np.inf),
     )
-    return result.x[:-1], -result.ineqlin.marginals
+    return solution[:-1], dual
 
 
 def _binary_grows(rows: Floats) -> bool:
@@ -156,7 +156,7 @@ def _can_raise(
     """Maximize the sum of all margins, total · w, subject to none being negative."""
     chosen = _sample(count, len(total))
     while True:
-        weights = _maximize(total, rows(chosen), bounds=[(-1, 1)] * len(total)).x
+        weights, _ = maximize(total, rows(chosen), reach=np.ones(len(total)))
         reached = margins(weights)
         missed = _worst(reached, below=-SOLVER_TOLERANCE, chosen=chosen, unknowns=len(total))
         if not len(missed):
@@ -180,28 +180,6 @@ def _merge_overlapping(points: Floats, labels: Ints, classes: int) -> Ints:
 
 def _one_against_rest(points: Floats, labels: Ints, positive: int) -> Floats:
     return np.where((labels == positive)[:, None], points, -points)
-
-
-def _maximize(
-    objective: Floats, non_negative: Floats, bounds: list[tuple[int | None, int | None]]
-) -> Any:
-    """Maximize objective · x subject to non_negative @ x ≥ 0. Zero is always allowed."""
-    from scipy.optimize import linprog
-
-    strict = {
-        "presolve": False,
-        "primal_feasibility_tolerance": SOLVER_TOLERANCE,
-        "dual_feasibility_tolerance": SOLVER_TOLERANCE,
-    }
-    zeros = np.zeros(len(non_negative))
-    # Simplex is quicker, but now and then it stalls where many constraints meet.
-    for method, options in [("highs-ds", strict), ("highs-ipm", strict), ("highs", {})]:
-        result = linprog(
-            -objective, -non_negative, zeros, bounds=bounds, method=method, options=options
-        )
-        if result.success:
-            return result
-    raise ArithmeticError(f"The linear program failed: {result.message}")
 
 
 def _sample(count: int, unknowns: int) -> Ints:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 DATA_CAMERA = "data"
+SLICE_AT = "slice-at"  # the camera that holds the user's choice of slice
 
 
 class Overlay(StrEnum):

@@ -50,8 +50,8 @@ def test_queries_match_by_name_or_position():
     assert (x.tolist(), targets.tolist()) == ([[5, 6], [7, 8]], [1, -1])
     x, targets = dataset_like(read_text("5,6\n"), data)
     assert (x.tolist(), targets) == ([[5, 6]], None)
-    with pytest.raises(InputError, match="line 3"):
-        dataset_like(read_text("x,y\n1,2\n3,\n5,6\n"), data)
+    x, _ = dataset_like(read_text("x,y\n1,2\n3,\n5,6\n"), data)
+    assert np.isnan(x).any(axis=1).tolist() == [False, True, False]
 
 
 def test_arrays():

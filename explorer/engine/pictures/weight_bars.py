@@ -66,7 +66,7 @@ class WeightBars(Picture[Drawing]):
             shapes.append(Text((at, box.top), text, (0.5, 0), (0, 4), boxed=True, name="reading"))
         caption = [
             Phrase(
-                f"‖w‖ = {figure(float(np.linalg.norm(whole.ravel() * (1 - model.is_bias))))}   ",
+                f"‖w‖ = {figure(float(np.linalg.norm(whole.ravel() * model.penalty.covers)))}   ",
                 "ink",
             )
         ]

@@ -100,7 +100,8 @@ class PathAim(Picture[Aim]):
     follows = Follows.RUN
 
     def subject(self, moment: Moment) -> Hashable:
-        return tuple((standing.run, standing.run.milestone) for standing in moment.standings)
+        milestones = tuple((each.run, each.run.milestone) for each in moment.standings)
+        return milestones, _is_set_by_hand(moment)
 
     def make(self, moment: Moment) -> Iterator[Aim]:
         now = moment.now
@@ -112,7 +113,8 @@ class PathAim(Picture[Aim]):
             if now.run.status is Status.DIVERGED:
                 path = model.solution[0][None]
         settled = all(standing.run.milestone is not None for standing in moment.standings)
-        yield Aim(plane.chart(model, _box_for(places)), plane.held_value(path[-1]), settled)
+        held = plane.held_value(now.state.weights if _is_set_by_hand(moment) else path[-1])
+        yield Aim(plane.chart(model, _box_for(places)), held, settled)
 
 
 @dataclass(frozen=True)
@@ -126,10 +128,11 @@ class RegionAim(PathAim):
         now = moment.now
         model, path = now.model_as(LinearClassifier), _sane_path(now)
         plane = WeightPlane.of(now, None)
-        held = plane.held_value(path[-1])
+        by_hand = _is_set_by_hand(moment)
+        held = plane.held_value(now.state.weights if by_hand else path[-1])
         region = nearest_part(WeightPlane.of(now, held).restrict(model.signed))
         inside = model.separation.weights
-        if region is None and inside is not None and held is not None:
+        if region is None and inside is not None and held is not None and not by_hand:
             size = np.linalg.norm(path[-1]) or 1.0
             held = plane.held_value(inside * size / np.linalg.norm(inside))
             region = nearest_part(WeightPlane.of(now, held).restrict(model.signed))
@@ -142,6 +145,11 @@ class RegionAim(PathAim):
             if bounded and max(region.width, region.height) < 0.04 * max(box.width, box.height):
                 box = steady(Box.around(corners, margin=1.5))
         yield Aim(plane.chart(model, box), held, now.run.milestone is not None)
+
+
+def _is_set_by_hand(moment: Moment) -> bool:
+    """Then the plane goes through the weights, so that they lie on the picture they are over."""
+    return moment.scene.start is not None and moment.now.step == 0
 
 
 def same_space_pins(moment: Moment) -> list[tuple[str, Standing]]:

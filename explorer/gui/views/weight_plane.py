@@ -21,9 +21,7 @@ from explorer.learn.linear import weight_count
 from explorer.learn.model import Trait
 from explorer.learn.models.linear_classifier import TARGETS
 from explorer.scene.scene import Scene
-from explorer.scene.view import Overlay
-
-SLICE_AT = "slice-at"  # the camera that holds the user's choice of slice
+from explorer.scene.view import SLICE_AT, Overlay
 
 
 def has_cone(scene: Scene) -> bool:
