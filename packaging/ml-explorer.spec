@@ -29,7 +29,6 @@ analysis = Analysis(
     ],
     # These are imported by name, which PyInstaller cannot follow.
     hiddenimports=[
-        "scipy.optimize",
         "ziamath.fonts",
         "ziafont.fonts",
         *collect_submodules("sklearn", filter=lambda name: "test" not in name),
