@@ -52,7 +52,7 @@ def set_up(extra, platforms):
         say(f"Installing ML Explorer's dependencies in {VENV}. This is done once.")
         if not PYTHON.exists():
             venv.create(VENV, clear=True, symlinks=os.name != "nt")
-        call(PYTHON, "-m", "ensurepip")
+        call(PYTHON, "-m", "ensurepip", "--default-pip")
         pip_install(PYTHON, "--editable", f".[{extra}]")
         stamp.write_text(fingerprint())
 
