@@ -40,8 +40,7 @@ class Lessons:
         # Above the controls, since a fourth column would crush the plots.
         window.body.removeWidget(window.recipe)
         left = column(panel, window.recipe, spacing=window.body.spacing())
-        left.setStretch(0, 2)
-        left.setStretch(1, 1)
+        left.setStretchFactor(window.recipe, 1)
         window.body.insertLayout(0, left)
         window.panels.append(self)
         window.commands.add("help", "lessons", "Lessons…", "Ctrl+L", self.open_gallery)
@@ -99,7 +98,7 @@ class Lessons:
         name = step.active_class
         self._pick_up(step.tool, 0 if name is None else class_named(before.data, name))
         self.panel.show_step(self._title, step, index, len(self.steps))
-        self.spotlight.aim(step)
+        self.spotlight.aim(step if step.goal else None)
         if not (step.choices or step.show):
             self._explain()
 

@@ -14,7 +14,7 @@ from explorer.engine.pictures.cost_surface import CostSurface
 from explorer.engine.pictures.feasible import FeasibleSlice
 from explorer.engine.pictures.pinned import Pinned
 from explorer.engine.pictures.points import Points
-from explorer.engine.pictures.projection import Projection
+from explorer.engine.pictures.projection import Clusters, Projection
 from explorer.engine.pictures.regions import Regions
 from explorer.engine.pictures.residuals import Residuals
 from explorer.engine.pictures.weight_path import WeightPath
@@ -23,6 +23,8 @@ from explorer.engine.shapes import Areas, Lines, Markers, Raster, Shape
 from explorer.engine.viewport import Box, Viewport
 from explorer.gui.shape_painter import ShapePainter
 from explorer.gui.theme import THEME
+from explorer.gui.views.base import box_in
+from explorer.learn.model import Trait
 from explorer.scene.lessons import staged
 from explorer.scene.lessons.format import Lesson
 from explorer.scene.scene import Scene
@@ -52,17 +54,20 @@ class Thumbnail(NamedTuple):
         return framed
 
 
-def thumbnail_of(lesson: Lesson) -> Generator[None, None, Thumbnail]:
-    scene = replace(next(islice(staged(lesson), lesson.cover.step - 1, None)).after, step=None)
+def thumbnail_of(lesson: Lesson, ratio: float) -> Generator[None, None, Thumbnail]:
+    step, _, scene = next(islice(staged(lesson), lesson.cover.step - 1, None))
+    if step.show and step.show.play:
+        scene = replace(scene, step=None)
     engine, view = Engine(), lesson.cover.view
     aim = (yield from _finished(engine, scene, [AIMS[view]()])).values[AIMS[view]]
-    box = aim.chart.box
+    box = box_in(scene.view.cameras.get(view)) or aim.chart.box
     if aim.chart.ratio:
         box = box.with_aspect(aim.chart.ratio * SIZE.width() / SIZE.height())
-    port = Viewport(box, 2 * SIZE.width(), 2 * SIZE.height())
+    port = Viewport(box, round(ratio * SIZE.width()), round(ratio * SIZE.height()))
     layers: list[Picture[Any]]
     if view == "data":
-        layers = [Regions(port), Residuals(port), Pinned(port), Projection(port), Points()]
+        points = Clusters() if scene.has(Trait.CLUSTERS) else Points()
+        layers = [Regions(port), Residuals(port), Pinned(port), Projection(port), points]
     else:
         ground = CostSurface if view == "cost" else FeasibleSlice
         layers = [ground(port, aim.held), WeightPath(port, aim.held)]

@@ -45,6 +45,7 @@ class Gallery(QDialog):
         self.tiles.setIconSize(SIZE)
         for number, lesson in enumerate(self._lessons.values(), start=1):
             tile = QListWidgetItem(f"{number}. {lesson.title}", self.tiles)
+            tile.setTextAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
             tile.setToolTip(plain_tip(lesson.summary))
         self.tiles.itemClicked.connect(self._pick_tile)
         self.tiles.itemActivated.connect(self._pick_tile)
@@ -77,7 +78,7 @@ class Gallery(QDialog):
 
     def _draw_thumbnails(self) -> Iterator[None]:
         for index, lesson in enumerate(self._lessons.values()):
-            self.thumbnails[index] = yield from thumbnail_of(lesson)
+            self.thumbnails[index] = yield from thumbnail_of(lesson, self.devicePixelRatioF())
             self._paint_tile(index)
             yield
 

@@ -7,12 +7,13 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QScrollArea, QSizePolicy, QWidget
 
+from explorer.engine.shapes import Phrase
 from explorer.gui import recipe_panel
 from explorer.gui.theme import THEME
-from explorer.gui.widgets import Button, column, label, row
+from explorer.gui.widgets import Button, Words, column, label, row
 from explorer.scene.lessons.format import MAX_CHOICES, Step
 
-WIDTH, HALL_WIDTH = 344, 290
+WIDTH, HALL_WIDTH, HEIGHT = 344, 290, 384
 STYLE = """
 QLabel#step {{ font-weight: 600; font-size: {large}px; }}
 QFrame#explanation {{ background: {window}; border-radius: 6px; }}
@@ -84,9 +85,9 @@ class LessonPanel(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.setAccessibleName("Lesson")
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self._controls = controls
-        self.place, self.title, self.text = paragraph("muted"), paragraph("step"), paragraph()
+        self.place, self.title, self.text = Words(small=False), paragraph("step"), paragraph()
         self.verdict, self.explanation = label("", "title"), paragraph()
         self.choices = [Choice() for _ in range(MAX_CHOICES)]
         for number, choice in enumerate(self.choices, start=1):
@@ -124,8 +125,11 @@ class LessonPanel(QFrame):
         layout.setContentsMargins(12, 4, 4, 9)
         self.setLayout(layout)
 
+    def sizeHint(self) -> QSize:
+        return QSize(WIDTH, HEIGHT) * THEME.scale
+
     def show_step(self, lesson: str, step: Step, index: int, count: int) -> None:
-        self.place.setText(f"{index + 1} of {count}  ·  {lesson}")
+        self.place.say([Phrase(f"{index + 1} of {count}  ·  {lesson}")])
         self.title.setText(step.title)
         self.text.setText(reflowed(step.text))
         for number, choice in enumerate(self.choices):

@@ -17,7 +17,7 @@ from explorer.scene.data_settings import DATA_SETTINGS
 from explorer.scene.lessons.format import Change, Edges, Plain
 from explorer.scene.scene import Pin, Scales, Scene
 from explorer.scene.sources import DATASETS, named_dataset, new_scene
-from explorer.scene.view import DATA_CAMERA
+from explorer.scene.view import DATA_CAMERA, SLICE_AT
 
 
 def changed(earlier: Scene | None, change: Change) -> Scene:
@@ -146,7 +146,7 @@ def _viewed(scene: Scene, change: Change) -> Scene:
         for tab in ("cost", "slice"):
             view = view.with_camera(tab, _camera(change.weights_box, equal_scales=False))
     if change.slice_at is not None:
-        view = view.with_camera("slice-at", (change.slice_at,))
+        view = view.with_camera(SLICE_AT, (change.slice_at,))
     return scene.viewed(
         cameras=view.cameras,
         upper=change.upper or view.upper,

@@ -3,7 +3,6 @@ import re
 from pathlib import Path
 from typing import get_args
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLabel
@@ -11,6 +10,7 @@ from pytest import approx
 
 from explorer import cli
 from explorer.engine.goals import GoalMet
+from explorer.gui.lessons.covers import Thumbnail
 from explorer.gui.theme import THEME
 from explorer.gui.tools import TOOLS
 from explorer.gui.views import LOWER_VIEWS, UPPER_VIEWS
@@ -142,7 +142,7 @@ def test_a_lessons_words_are_never_markup(drive, tmp_path):
     _, lessons = in_lesson(drive, str(path))
     lessons.turn(1)
     showing = [label for label in lessons.panel.findChildren(QLabel) if words in label.text()]
-    assert [label.textFormat() for label in showing] == [Qt.TextFormat.PlainText] * 5
+    assert [label.textFormat() for label in showing] == [Qt.TextFormat.PlainText] * 4
 
 
 def test_the_gallery_draws_each_lesson_and_opens_one(drive):
@@ -153,7 +153,7 @@ def test_the_gallery_draws_each_lesson_and_opens_one(drive):
     assert gallery.isVisible() and tiles.count() == len(lesson_names())
     d.until(lambda: not gallery.timer.isActive())
     images = [tiles.item(i).icon().pixmap(tiles.iconSize()).toImage() for i in range(tiles.count())]
-    assert all(len(np.unique(np.frombuffer(i.constBits(), np.uint32))) > 60 for i in images)
+    images.append(Thumbnail().pixmap(1).toImage())
     assert len({bytes(image.constBits()) for image in images}) == len(images)
     QTest.mouseClick(tiles.viewport(), LEFT, pos=tiles.visualItemRect(tiles.item(7)).center())
     assert not gallery.isVisible() and lessons.panel.title.text() == "Crawl"
@@ -170,3 +170,16 @@ def test_a_bad_file_from_the_gallery_is_explained_and_changes_nothing(drive, tmp
     dialog.accept()
     assert "bad.toml" in d.window.notice.words.text() and "`step`" in d.window.notice.words.text()
     assert d.scene.data is scene.data and lessons.panel.isVisible()
+
+
+def test_a_question_can_be_answered_and_left_by_keyboard(drive):
+    d, lessons = in_lesson(drive, "softmax")
+    for button, expected in (
+        (lessons.panel.choices[2], (0, True)),
+        (lessons.panel.next, (1, False)),
+    ):
+        for _ in range(200):
+            if not button.hasFocus():
+                d.keys("Tab")
+        d.keys("Space")
+        assert (lessons.index, lessons.explained) == expected
