@@ -15,7 +15,7 @@ from explorer.engine.timeline import Progress, Timeline
 from explorer.scene.scene import Resume, Scene
 
 T = TypeVar("T")
-PATIENCE = 0.022  # seconds that a frame waits for a new picture before showing it as pending
+PATIENCE = 0.02  # seconds that a frame waits for a new picture before showing it as pending
 
 
 class Request(NamedTuple):
@@ -77,7 +77,7 @@ class Engine:
                 timeline, goal, request.budget, began + (PATIENCE if is_new else request.budget)
             )
         fresh = self._commission(request.pictures, Moment(scene, stage, self._standings))
-        self._work(fresh, began + PATIENCE, lambda job: job.has_value)
+        self._work(fresh, began + PATIENCE, lambda job: job.value is not None)
         self._work(self._unfinished(request.playing), began + request.budget, lambda job: False)
         if timeline.is_at(goal) and timeline.needs_look_ahead():
             spare = max(0.001, began + request.budget - perf_counter())
@@ -118,7 +118,7 @@ class Engine:
         self._work([self._training], deadline, lambda job: False)
 
     def _commission(self, pictures: Sequence[Picture[Any]], moment: Moment) -> list[Job]:
-        """Starts a job for each picture that is new or outdated, and gives those jobs."""
+        """Starts a job for each picture that is new or outdated, and gives those worth a wait."""
         earlier, self._commissions, fresh = self._commissions, {}, []
         for picture in pictures:
             if not picture.can_make(moment):
@@ -131,7 +131,9 @@ class Engine:
                 lane = (kind.__name__, moment.scene.model) if picture.is_heavy(moment) else None
                 job = Job(picture.make(moment), lane)
                 job.value = old.job.value if old and old.subject == subject else None
-                fresh.append(job)
+                job.seconds = picture.handicap
+                was_late = old and (old.job.delay or job.began - old.job.began) > 2 * PATIENCE
+                fresh += [] if was_late else [job]
             self._commissions[kind] = Commission(picture, subject, job)
         return fresh
 
@@ -143,8 +145,9 @@ class Engine:
         ]
 
     def _work(self, jobs: list[Job], deadline: float, enough: Callable[[Job], bool]) -> None:
-        """Gives the jobs a chunk each in turn: one round at least, and more until the deadline."""
+        """Gives the jobs a chunk each, the least served first: one round, then to the deadline."""
         while jobs := [job for job in jobs if not (job.done or enough(job))]:
+            jobs.sort(key=lambda job: job.seconds)
             worked_here = [job.work(self._lanes) for job in jobs]
             if not any(worked_here):
                 self._lanes.wait(deadline - perf_counter())

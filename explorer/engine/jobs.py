@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import traceback
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
-from threading import Event, Lock, Thread
+from threading import Event, Thread
 from time import perf_counter
 from typing import Any
 
@@ -14,34 +13,36 @@ import numpy as np
 from explorer.learn.model import NoResult
 
 CALLS_PER_LANE = 2  # one that was abandoned, and the newest
-ASIDE_SECONDS = 0.008
+ASIDE_SECONDS = 0.006  # a call goes on with its job's chunks for this long
+BLOCKED_SECONDS = 0.012  # a call that is out for longer no longer keeps the others waiting
 
 
 class Lanes:
     """Daemon threads for calls that cannot yield. A lane's limit keeps them from piling up."""
 
     def __init__(self) -> None:
-        self._running: Counter[Hashable] = Counter()
-        self._lock = Lock()
+        self._out: list[tuple[Hashable, float]] = []  # each call's lane, and when it began
         self._returned = Event()
 
     def start(self, lane: Hashable, call: Callable[[], None]) -> bool:
-        with self._lock:
-            if self._running[lane] >= CALLS_PER_LANE:
-                return False
-            self._running[lane] += 1
-        Thread(target=self._run, args=(lane, call), name="explorer-aside", daemon=True).start()
+        """One at a time where that works, since threads that share the GIL only slow each other."""
+        out, now = list(self._out), perf_counter()
+        if any(now - began < BLOCKED_SECONDS for _, began in out):
+            return False
+        if sum(other == lane for other, _ in out) >= CALLS_PER_LANE:
+            return False
+        self._out.append((lane, now))
+        Thread(target=self._run, args=((lane, now), call), daemon=True).start()
         return True
 
-    def _run(self, lane: Hashable, call: Callable[[], None]) -> None:
+    def _run(self, ticket: tuple[Hashable, float], call: Callable[[], None]) -> None:
         call()
-        with self._lock:
-            self._running[lane] -= 1
+        self._out.remove(ticket)
         self._returned.set()
 
     def wait(self, seconds: float) -> None:
-        """Until any call returns."""
-        if self._returned.wait(max(0, seconds)):
+        """Until any call returns, or might count as blocked."""
+        if self._returned.wait(min(max(0, seconds), BLOCKED_SECONDS / 2)):
             self._returned.clear()
 
 
@@ -55,6 +56,9 @@ class Job:
         self.value: Any = None
         self.has_value = False
         self.done = False
+        self.began = perf_counter()
+        self.seconds = 0.0  # of work so far
+        self.delay: float | None = None  # from its beginning to its first value
         self.problem = ""  # why there is no result
         self.fault = ""  # the traceback of a bug
 
@@ -74,12 +78,15 @@ class Job:
         self._aside = False
 
     def _advance(self, deadline: float) -> None:
+        began = perf_counter()
         try:
             with np.errstate(all="ignore"):
                 for value in self._chunks:
                     if value is not None:
                         self.value, self.has_value = value, True
+                        self.delay = self.delay or perf_counter() - self.began
                     if perf_counter() > deadline:
+                        self.seconds += perf_counter() - began
                         return
         except NoResult as problem:
             self.problem = str(problem)

@@ -24,6 +24,7 @@ class Picture(Generic[T]):
     """Its fields say how it is looked at. When only they change, the old value is still true."""
 
     follows: ClassVar[Follows] = Follows.STEP
+    handicap: ClassVar[float] = 0.0  # seconds of work that other pictures get before it has more
 
     def subject(self, moment: Moment) -> Hashable:
         """Equal for two moments of which this picture is the same."""

@@ -25,6 +25,16 @@ class Axis:
         self.item.setAcceptHoverEvents(False)
         scene.addItem(self.item)
 
+    def restyle(self) -> None:
+        self.item.setPen(pg.mkPen(THEME.colour("faint"), width=THEME.scale, cosmetic=False))
+        self.item.setTextPen(THEME.colour("muted"))
+        self.item.setStyle(
+            tickFont=THEME.font(small=True),
+            autoExpandTextSpace=False,
+            hideOverlappingLabels=False,
+            tickTextOffset=3,
+        )
+
     def show(
         self, plot: QRectF, span: tuple[float, float], title: str, ticks: Ticks | None
     ) -> None:
@@ -38,14 +48,6 @@ class Axis:
             ticks, offset = even_ticks(*span, count)
             title += f" {'−' if offset > 0 else '+'} {abs(offset):,.15g}" if offset else ""
         self._title, self._rect = title, plot
-        self.item.setPen(pg.mkPen(THEME.colour("faint"), width=THEME.scale, cosmetic=False))
-        self.item.setTextPen(THEME.colour("muted"))
-        self.item.setStyle(
-            tickFont=THEME.font(small=True),
-            autoExpandTextSpace=False,
-            hideOverlappingLabels=False,
-            tickTextOffset=3,
-        )
         self.item.setTicks([[tick for tick in ticks if span[0] <= tick[0] <= span[1]]])
         self.item.setRange(*span)
         self.item.setVisible(bool(title))  # first, since a hidden axis takes no size

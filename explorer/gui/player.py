@@ -17,8 +17,8 @@ from explorer.gui.session import Session
 from explorer.gui.worker import Worker
 from explorer.learn.recipe import STEPS
 
-FRAME_SECONDS = 1 / 64
-LEAST_BUDGET, MOST_BUDGET = 0.0015, 0.009
+FRAME_SECONDS = 0.017
+LEAST_BUDGET, MOST_BUDGET = 0.002, 0.009
 FLAT_OUT = math.inf
 MAX_STEP = int(STEPS.high)
 
@@ -145,7 +145,7 @@ class Player(QObject):
         _collect_garbage()
         spent = perf_counter() - self._asked_at
         if was_playing and (frame.busy or not frame.arrived):
-            self._budget += 0.3 * (FRAME_SECONDS - 0.0005 - spent)
+            self._budget += 0.3 * (FRAME_SECONDS - spent)
             self._budget = min(max(self._budget, LEAST_BUDGET), MOST_BUDGET)
         elif not was_playing:
             self._budget = MOST_BUDGET

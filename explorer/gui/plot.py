@@ -65,6 +65,8 @@ class Plot(QWidget):
         self._graphics.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._graphics.setAcceptDrops(False)
         self._graphics.setCacheMode(self._graphics.CacheModeFlag.CacheNone)
+        # It paints its own background, so Qt need not paint the card behind it on every frame.
+        self._graphics.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         scene = self._graphics.scene()
         self._canvas = _Part(self._paint_layers)
         self._axes = Axis("bottom", scene), Axis("left", scene)
@@ -119,6 +121,8 @@ class Plot(QWidget):
 
     def _restyle(self) -> None:
         self._graphics.setBackground(THEME.colour("card"))
+        for axis in self._axes:
+            axis.restyle()
         self._lay_out()
 
     def _lay_out(self) -> None:

@@ -6,7 +6,7 @@ from time import perf_counter
 
 import numpy as np
 
-# Each program leaves as soon as it has painted, or `WAIT` seconds later, and prints its peak memory.
+# Each program prints its peak memory and leaves, `WAIT` seconds after it has first painted.
 LEAVE = """
 import os, resource
 from PySide6.QtCore import QTimer

@@ -53,7 +53,7 @@ def open_sheet(content: bytes, wanted: str | None, progress: Progress) -> Sheet:
     for name in [_find_sheet(names, wanted)] if wanted is not None else visible or names:
         progress(0)
         with _refusing_damage():
-            sheet = Sheet(name, names, book.get_sheet_by_name(name))
+            sheet = Sheet(name, names, book.get_sheet_by_name(name, load_merged_cells=False))
             if _holds_table(sheet.cells):
                 return sheet
         if fallback is None or not fallback.cells.height:

@@ -102,6 +102,7 @@ class ErrorByK(Picture[Drawing]):
     """K components against K centres, on one scale."""
 
     follows = Follows.RUN
+    handicap = 0.3
 
     def subject(self, moment: Moment) -> Hashable:
         scene = moment.scene

@@ -19,6 +19,7 @@ from explorer.engine.shapes import (
     Text,
     keyed,
     marker_size,
+    rectangles,
     segments,
 )
 from explorer.learn.model import Trait
@@ -143,7 +144,8 @@ def _unit_ball(moment: Moment, model: Knn, reach: Floats) -> Floats:
     """A diamond, a circle or a square, in the data's units; with one input, a band."""
     if moment.data.dimensions == 1:
         tall = 100 * (np.ptp(moment.stage.xy[:, 1]) or 1.0)
-        return np.multiply([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]], np.append(reach, tall))
+        band = rectangles(-reach[0], reach[0], -tall, tall)[0]
+        return np.vstack([band, band[:1]])
     turn = np.linspace(0, 2 * np.pi, 97)
     circle = np.column_stack([np.cos(turn), np.sin(turn)])
     ball: Floats = reach * circle / np.linalg.norm(circle, model.neighbours.order, axis=1)[:, None]

@@ -19,6 +19,7 @@ from explorer.learn.models.knn import Knn
 from explorer.learn.recipe import DEGREE
 
 FLAT_TINT, EDGE_TINT = 150, LEVELS - 1  # the last level of a class's ramp is its full colour
+DEEPEST_TINT, RAMPS = EDGE_TINT - 1, np.arange(10.0) * LEVELS
 LIVE_SIDE, CHUNK_WORK = 200, 1e7
 SLOW_SIDES, SLOW_SECONDS = (24, 72, 200, 600), 0.6
 
@@ -111,12 +112,8 @@ def shading(
         shade = model.shade(state, lattice.centres(rows)[:, : model.data.dimensions])
         if shade is None:
             return []
-        tint = (
-            FLAT_TINT
-            if shade.certainty is None
-            else np.nan_to_num(shade.certainty) * (EDGE_TINT - 1)
-        )
-        codes[rows] = (shade.labels % 10 * LEVELS + tint).reshape(-1, lattice.columns)
+        tint = FLAT_TINT if shade.certainty is None else np.fmax(shade.certainty, 0) * DEEPEST_TINT
+        codes[rows] = (RAMPS.take(shade.labels, mode="wrap") + tint).reshape(-1, lattice.columns)
         for lead in shade.leads:
             paths += contours(lead, lattice.band(rows))
         width = 2.0 if len(shade.leads) == 1 else 1.3

@@ -57,6 +57,7 @@ class Tuned(NamedTuple):
 @dataclass(frozen=True)
 class Tuning(Picture[Drawing]):
     follows = Follows.RUN
+    handicap = 0.3
 
     def subject(self, moment: Moment) -> Hashable:
         setting = sweep.tuned_setting(moment.scene)
