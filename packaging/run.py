@@ -54,6 +54,8 @@ def set_up(extra, platforms):
             venv.create(VENV, clear=True, symlinks=os.name != "nt")
         call(PYTHON, "-m", "ensurepip", "--default-pip")
         pip_install(PYTHON, "--editable", f".[{extra}]")
+        # Where Python is told not to write bytecode, every start would otherwise compile it all.
+        call(PYTHON, "-m", "compileall", "-q", "explorer")
         stamp.write_text(fingerprint())
 
 

@@ -62,6 +62,10 @@ class Run:
         laps = self.head.step // self.horizon if self.built else 0
         return self.horizon << (laps.bit_length() - 1) if laps else None
 
+    def step_for(self, step: int) -> int:
+        """Where this run stands when the timeline is at that step."""
+        return step if self.scene.has_timeline else END
+
     def knows(self, step: int) -> bool:
         return self.built and (self.status is not None or step <= self.head.step)
 

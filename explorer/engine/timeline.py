@@ -43,17 +43,18 @@ class Timeline:
     def seek(self, goal: int, seconds: float) -> None:
         """Moves `positions` as near to the goal as the time allows."""
         deadline = perf_counter() + seconds
-        while behind := [run for run in self.runs if not run.knows(goal)]:
+        while behind := [run for run in self.runs if not run.knows(run.step_for(goal))]:
             laggard = min(behind, key=lambda run: (run.built, run.head.step))
-            laggard.extend(goal, min(deadline, perf_counter() + seconds / len(behind)))
+            share = min(deadline, perf_counter() + seconds / len(behind))
+            laggard.extend(laggard.step_for(goal), share)
             if perf_counter() > deadline:
                 break
-        if not all(run.built for run in self.runs):
+        if not all(run.built and (run.status or run.scene.has_timeline) for run in self.runs):
             return
         step = min([goal, *(run.head.step for run in self.runs if not run.knows(goal))])
         # A run that is ahead of the laggard must be replayed, which gets time of its own.
         deadline = perf_counter() + seconds
-        positions = [run.position(step, deadline) for run in self.runs]
+        positions = [run.position(run.step_for(step), deadline) for run in self.runs]
         if None not in positions:
             self.positions = tuple(position for position in positions if position)
             self._goal_reached = goal if step == goal else None
@@ -70,12 +71,13 @@ class Timeline:
             run.extend(max(run.horizon, run.head.step + 1), deadline)
 
     def progress(self, positions: tuple[Position, ...]) -> Progress:
-        runs = [run for run in self.runs if not run.problem]
+        runs = [run for run in self.runs if run.scene.has_timeline and not run.problem]
         if not runs:
             return Progress()
+        steps = [at.step for run, at in zip(self.runs, positions, strict=True) if run in runs]
         ends = [run.head.step if run.status else run.model.step_limit for run in runs]
         return Progress(
-            step=max(position.step for position in positions),
+            step=max(steps),
             first=self.runs[0].history.first_step,
             last=max(ends),
             end_known=all(run.status for run in runs),

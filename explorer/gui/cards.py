@@ -144,7 +144,9 @@ class TabbedCard(Card):
         room = self.width() - self.maximize.sizeHint().width() - 22
         needed = sum(measure(kind.title) + padding for kind in kinds if len(kinds) > 1)
         for kind in kinds:
-            self.tabs[kind.key].setText(kind.title if needed <= room else kind.key.capitalize())
+            self.tabs[kind.key].setText(
+                kind.title if needed <= room else kind.title.split()[-1].capitalize()
+            )
         return needed + 1.05 * measure(title) <= room
 
     def _view_of(self, kind: type[View]) -> View:

@@ -17,7 +17,6 @@ from explorer.data.arrays import Ints
 from explorer.data.dataset import MAX_CLASSES, Dataset, Role, Task
 from explorer.engine.links import NO_ROWS
 from explorer.gui.theme import THEME
-from explorer.learn.model import Trait
 from explorer.scene.scene import MAX_SEED
 
 if TYPE_CHECKING:
@@ -199,7 +198,7 @@ class Commands:
     def _enable(self) -> None:
         scene, selected = self._session.scene, bool(len(self._session.selected))
         classify = scene.data.task is Task.CLASSIFY
-        has_steps = any(run.has(Trait.STEPS) for run in (scene, *scene.pinned_scenes))
+        has_steps = any(run.has_timeline for run in (scene, *scene.pinned_scenes))
         enabled = {
             **dict.fromkeys(("delete", *ROLE_NAMES.values()), selected),
             **dict.fromkeys(("forward", "back", "reset", "finish"), has_steps),
@@ -211,7 +210,7 @@ class Commands:
                 f"tool-{key}": tool.applies(scene)
                 for key, tool in self._window.data_card.view.tools.items()
             },
-            "play": scene.has(Trait.STEPS),
+            "play": scene.has_timeline,
             "relabel-selection": selected and classify,
             "add-class": classify and len(scene.data.class_names) < MAX_CLASSES,
             "rename": classify,

@@ -59,12 +59,8 @@ class Session(QObject):
         if after.content_key() == carried.content_key():
             self.edited.emit()
             return
-        if not after.is_iterative:
-            # With no steps to watch, the result shows at once, unless weights are being dragged.
-            after = replace(
-                after,
-                step=0 if after.start and after.step == 0 and after.start != before.start else None,
-            )
+        if not after.has_timeline or (before.is_iterative and not after.is_iterative):
+            after = replace(after, step=None)  # there is nothing to watch, so show the result
         elif self.playing and after.resume is None:
             after = replace(after, step=0)
         self.undo_stack.push(_Edit(self, name, before, after, self._stroke))

@@ -17,7 +17,6 @@ from explorer.gui.session import Session
 from explorer.gui.slider import Slider
 from explorer.gui.theme import THEME
 from explorer.gui.widgets import Button, Picker, Words, column, label, literal, plain_tip, row
-from explorer.learn.model import Trait
 from explorer.scene.pins import run_labels
 from explorer.scene.scene import MAX_PINS
 
@@ -101,7 +100,11 @@ class Transport(QFrame):
         ]
         if not progress.last:
             phrases = [
-                Phrase("" if frame.scene.has(Trait.STEPS) else "No steps: it is solved at once")
+                Phrase(
+                    ""
+                    if frame.scene.has_timeline or frame.problem
+                    else "No steps: it is solved at once"
+                )
             ]
         self.counter.say(phrases)
         self.counter.setFixedWidth(round(THEME.scale * (186 if progress.last <= 10**4 else 256)))

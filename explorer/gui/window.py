@@ -3,9 +3,16 @@
 from functools import partial
 from typing import Any, Protocol
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QCloseEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenuBar, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QMainWindow,
+    QMenuBar,
+    QSizePolicy,
+    QWidget,
+)
 
 from explorer.data.dataset import Task
 from explorer.engine.engine import Frame
@@ -188,6 +195,14 @@ class Window(QMainWindow):
     def _show_task(self) -> None:
         for task, button in self.tasks.items():
             button.setChecked(task is self.session.scene.data.task)
+
+    def event(self, event: QEvent) -> bool:
+        """Space plays and pauses, unless Tab has put the focus on a button for it to press."""
+        is_space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
+        if is_space and event.type() == QEvent.Type.ShortcutOverride:
+            event.setAccepted(isinstance(self.focusWidget(), QAbstractButton))
+            return True
+        return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.notice.place()

@@ -187,6 +187,7 @@ def _dataset(record: DataRecord, x: Floats) -> Dataset:
     require(max(record.labels, default=0) < len(record.classes), "a label has no class")
     require(max(record.roles_by_hand, default=-1) < count, "a role belongs to no point")
     require(record.task is not Task.REGRESS or record.values is not None, "it has no targets")
+    require(record.threshold is None or record.values is not None, "its threshold cuts nothing")
     if record.sample:
         _check_sample(record.sample, record.task, x.shape[1])
     values = None if record.values is None else np.array(record.values, dtype=float)

@@ -93,6 +93,11 @@ class Scene:
         return self.has(Trait.STEPS) and recipe.is_iterative(self.settings)
 
     @property
+    def has_timeline(self) -> bool:
+        """A direct solution has one only where it goes from weights set by hand."""
+        return self.is_iterative or (self.has(Trait.STEPS) and self.start is not None)
+
+    @property
     def is_flat(self) -> bool:
         """The data view shows the whole input space, so a boundary drawn there is the model's."""
         return self.data.dimensions <= (1 if self.data.task is Task.REGRESS else 2)
