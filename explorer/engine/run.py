@@ -111,6 +111,7 @@ class Run:
             self.history = History(self.head.step, self._history_bits())
             self._record()
         except NoResult as problem:
+            self.head = Position(0, State())
             self.problem, self.status = problem.with_traceback(None), Status.NO_RESULT
         self.built = True
 

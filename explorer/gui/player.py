@@ -79,7 +79,7 @@ class Player(QObject):
     def seek(self, step: int) -> None:
         self._pausing = False
         self._session.set_playing(False)
-        progress = self.progress or Progress(last=step)
+        progress = self.progress or Progress(last=max(step, 0))
         at_end = progress.end_known and step >= progress.last
         self._session.go_to(None if at_end else min(max(step, progress.first), progress.last))
 

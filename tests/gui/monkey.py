@@ -10,6 +10,7 @@ import sys
 import tempfile
 import traceback
 import warnings
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -55,6 +56,10 @@ class Monkey:
     def __init__(self, driver, seed, folder):
         self.driver, self.window, self.session = driver, driver.window, driver.session
         self.random, self.folder, self.log = random.Random(seed), Path(folder), []
+        self.tally = Counter()
+        (self.folder / "table.csv").write_text(
+            "a;b;c;kind\n1,5;2;3;x\n2;NA;1;y\n3;1;0;y\n0;0;2;x\n"
+        )
         self.habits = {
             self.stroke: 16,
             self.hover: 5,
@@ -72,6 +77,7 @@ class Monkey:
         top = QApplication.activePopupWidget() or QApplication.activeModalWidget()
         habit = self.random.choices(list(self.habits), list(self.habits.values()))[0]
         if top:
+            self.tally[type(top).__name__] += 1
             self.answer(top)
         else:
             self.log.append(habit.__name__)
@@ -216,6 +222,7 @@ class Monkey:
         self.session.set_playing(False)
         self._cut_down()
         self.driver.settle()
+        self.tally.update([self.session.scene.model, *(view.key for view in self.window.views)])
         self.check_views()
         self.check_controls()
 
@@ -312,6 +319,11 @@ def main(seed, actions):
                     f"seed {seed}: {min(done + 1000, actions):,} actions, peak {peak} MB",
                     flush=True,
                 )
+            print(
+                "dialogs answered, and models and views checked:",
+                dict(monkey.tally),
+                file=sys.stderr,
+            )
 
 
 if __name__ == "__main__":

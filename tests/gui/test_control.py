@@ -204,3 +204,11 @@ def test_extreme_coordinates_paint_even_when_the_run_diverges(drive, scales, off
         assert pixels_of(window.window).std() > 0
     window.click(x[0])
     assert window.scene.data.x[-1] == pytest.approx(x[0], abs=window.data.viewport.pixel.max())
+
+
+def test_stepping_back_before_the_first_frame_stays_at_the_start(drive):
+    window = drive(named("line"))
+    window.keys("R")
+    window.click([0, 0])
+    window.window.commands.actions["back"].trigger()
+    assert window.scene.step == 0
