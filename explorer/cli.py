@@ -38,6 +38,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             commands[words[0]](words[1:])
         else:
             _show(words)
+            if arguments is None:
+                _leave_abandoned_work()
     except InputError as error:
         print(f"ml-explorer: {error}", file=sys.stderr)
         return 2
@@ -85,6 +87,14 @@ def _show(words: list[str]) -> None:
         if lesson:
             window.lessons.open(args.source)
         app.run(window)
+
+
+def _leave_abandoned_work() -> None:
+    """The window is closed and all is saved, so a long solve that nobody wants is not awaited."""
+    from explorer.engine.jobs import wait_for_calls
+
+    if not wait_for_calls(0.2):
+        os._exit(0)
 
 
 def _fit(words: list[str]) -> None:

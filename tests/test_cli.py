@@ -163,3 +163,14 @@ def test_a_reader_that_has_left_causes_no_traceback():
         command = [sys.executable, "-m", "explorer", "list"]
         done = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_closing_the_window_in_mid_solve_ends_cleanly():
+    program = (
+        "import sys; from PySide6.QtCore import QTimer; from explorer.gui import app\n"
+        "from explorer.cli import main\n"
+        "QTimer.singleShot(300, app.application().closeAllWindows); sys.exit(main())"
+    )
+    words = ["overlap", "--set", "size=3000", "--set", "degree=12", "--set", "optimizer=lp"]
+    done = subprocess.run([sys.executable, "-c", program, *words], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

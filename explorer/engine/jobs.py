@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import threading
 import traceback
 from collections.abc import Callable, Hashable, Iterator
 from threading import Event, Thread
@@ -15,6 +17,17 @@ from explorer.learn.model import NoResult
 CALLS_PER_LANE = 2  # one that was abandoned, and the newest
 ASIDE_SECONDS = 0.006  # a call goes on with its job's chunks for this long
 BLOCKED_SECONDS = 0.012  # a call that is out for longer no longer keeps the others waiting
+THREAD_NAME = "explorer-aside"
+
+
+@atexit.register
+def wait_for_calls(seconds: float = 5.0) -> bool:
+    """Says whether all are back. One that returns from C++ while Python shuts down aborts it."""
+    deadline = perf_counter() + seconds
+    calls = [thread for thread in threading.enumerate() if thread.name == THREAD_NAME]
+    for thread in calls:
+        thread.join(max(0, deadline - perf_counter()))
+    return not any(thread.is_alive() for thread in calls)
 
 
 class Lanes:
@@ -32,7 +45,7 @@ class Lanes:
         if sum(other == lane for other, _ in out) >= CALLS_PER_LANE:
             return False
         self._out.append((lane, now))
-        Thread(target=self._run, args=((lane, now), call), daemon=True).start()
+        Thread(target=self._run, args=((lane, now), call), name=THREAD_NAME, daemon=True).start()
         return True
 
     def _run(self, ticket: tuple[Hashable, float], call: Callable[[], None]) -> None:

@@ -18,6 +18,7 @@ from explorer.gui.window import Window
 from explorer.scene.scene import Scene
 
 USUAL_SIZE = QSize(1400, 860)
+FRAME = QSize(0, 40)  # room for a title bar, whose size is unknown until the window is up
 
 
 @cache
@@ -52,7 +53,8 @@ def opened(scene: Scene, playing: bool = False, size: QSize | None = None) -> It
     with taking_turns():
         window = Window(scene, playing)
         try:
-            window.resize(size or USUAL_SIZE.boundedTo(app.primaryScreen().availableSize()))
+            room = app.primaryScreen().availableSize() - FRAME
+            window.resize(size or USUAL_SIZE.boundedTo(room))
             window.show()
             yield window
         finally:

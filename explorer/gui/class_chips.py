@@ -76,12 +76,14 @@ class ClassChips(QWidget):
         self.more.setText("+" if len(names) > 2 else "+ class")
         spare = self.width() - (self.more.sizeHint().width() if self.more.isVisibleTo(self) else 0)
         room = spare // max(1, len(names)) - round(CHIP_FRAME * THEME.scale)
+        counts = [f"  {count:,}" for count in data.class_counts]
+        texts = self._fitted(names, counts, room)
         for label, chip in enumerate(self.chips):
             chip.setVisible(label < len(names))
             if label < len(names):
                 count = int(data.class_counts[label])
                 chip.setChecked(classify and label == self._session.active_class)
-                chip.setText(literal(self._fitted(names[label], f"  {count:,}", room)))
+                chip.setText(literal(texts[label]))
                 chip.setAccessibleName(f"{names[label]}, {counted(count, 'point')}")
                 chip.setToolTip(
                     plain_tip(
@@ -89,13 +91,13 @@ class ClassChips(QWidget):
                     )
                 )
 
-    def _fitted(self, name: str, count: str, room: int) -> str:
-        metrics = self.fontMetrics()
-        if metrics.horizontalAdvance(name + count) <= room:
-            return name + count
-        return metrics.elidedText(
-            name, Qt.TextElideMode.ElideRight, max(room, metrics.horizontalAdvance("W"))
-        )
+    def _fitted(self, names: tuple[str, ...], counts: list[str], room: int) -> list[str]:
+        """With all the counts or none, and then with the names cut short."""
+        metrics, in_full = self.fontMetrics(), [a + b for a, b in zip(names, counts, strict=False)]
+        if sum(map(metrics.horizontalAdvance, in_full)) <= room * len(names):
+            return in_full
+        room = max(room, metrics.horizontalAdvance("W"))
+        return [metrics.elidedText(name, Qt.TextElideMode.ElideRight, room) for name in names]
 
 
 class _Chip(Button):

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from explorer.engine.engine import Frame
@@ -45,12 +46,12 @@ class DataCard(Card):
         self.view.captioned.connect(self.legend.say)
         self._header = row(*self.tool_buttons.values(), self.fit, None, self.maximize, spacing=0)
         self._header.insertSpacing(len(self.tool_buttons) + 1, 8)
-        self._second_row, self._footer = row(), row(self.legend)
+        self._second_row, self._footer = row(), row(column(self.legend, self.status, spacing=1))
         self._beside_tools: QWidget | None = None
         figures = row(self.figures, self.hint)
         figures.setStretch(0, 5)
         figures.setStretch(1, 2)
-        parts = self._header, self._second_row, figures, self.view, self._footer, self.status
+        parts = self._header, self._second_row, figures, self.view, self._footer
         layout = column(*parts, spacing=3)
         layout.setStretchFactor(self.view, 1)
         layout.setContentsMargins(11, 6, 7, 6)
@@ -82,7 +83,7 @@ class DataCard(Card):
                 layout.removeWidget(self.toggles)
             if beside is self.chips:
                 self._header.insertWidget(place, self.chips, 1000)
-                self._footer.addWidget(self.toggles)
+                self._footer.addWidget(self.toggles, 0, Qt.AlignmentFlag.AlignTop)
             else:
                 self._header.insertWidget(place + 1, self.toggles)
                 self._second_row.addWidget(self.chips)
@@ -100,6 +101,10 @@ class DataCard(Card):
         self.hint.setVisible(bool(show_hint))
         self.figures.say(numbers.phrases if numbers else working)
         self.status.say(status_phrases(frame))
+        # The two share three lines, so the plot above them keeps its size.
+        spare_line = not self.legend.fits_one_line() and self.status.fits_one_line()
+        self.legend.set_lines(1 + spare_line)
+        self.status.set_lines(2 - spare_line)
 
 
 def status_phrases(frame: Frame) -> list[Phrase]:

@@ -6,6 +6,7 @@ from html import escape
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QAction,
+    QFontMetrics,
     QHelpEvent,
     QPainter,
     QPaintEvent,
@@ -172,8 +173,13 @@ class Words(QWidget):
             self.update()
 
     def set_lines(self, lines: int) -> None:
-        self._lines = lines
-        self._restyle()
+        if lines != self._lines:
+            self._lines = lines
+            self._restyle()
+
+    def fits_one_line(self) -> bool:
+        text, metrics = self.text().rstrip(), QFontMetrics(THEME.font(self._small, bold=True))
+        return "\n" not in text and metrics.horizontalAdvance(text) <= self.width()
 
     def _restyle(self) -> None:
         self._pitch = round(1.35 * THEME.font(self._small).pixelSize())

@@ -51,6 +51,16 @@ def squared_distances(points: Floats, centres: Floats) -> Floats:
     return table.T
 
 
+def nearest_centres(points: Floats, centres: Floats) -> Ints:
+    """The first of the nearest. A running minimum is several times as quick as argmin here."""
+    least, *others = squared_distances(points, centres).T
+    clusters = np.zeros(len(points), np.int8)
+    for cluster, distances in enumerate(others, start=1):
+        np.maximum(clusters, (distances < least) * np.int8(cluster), out=clusters)
+        np.minimum(least, distances, out=least)
+    return clusters.astype(np.intp)
+
+
 class KMeans(Model):
     """The weights are the centres. The memory holds them as they were at the last assignment."""
 
@@ -101,14 +111,13 @@ class KMeans(Model):
         weights = self.assigning_weights(state)
         known, clusters = self._last_assignment
         if known is not weights:
-            clusters = squared_distances(self.points, self.centres(weights)).argmin(axis=1)
+            clusters = nearest_centres(self.points, self.centres(weights))
             self._last_assignment = weights, clusters
         return clusters
 
     def clusters_of(self, state: State, x: Floats) -> Ints:
         centres = self.centres(self.assigning_weights(state))
-        result: Ints = squared_distances(self.scaler.apply(x), centres).argmin(axis=1)
-        return result
+        return nearest_centres(self.scaler.apply(x), centres)
 
     def _means(self, state: State) -> Floats:
         """A centre with no points stays where it is."""
