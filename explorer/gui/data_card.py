@@ -1,5 +1,6 @@
 """The data view with its tools, its classes, its figures and what the run has to say."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -123,6 +124,13 @@ def status_phrases(frame: Frame) -> list[Phrase]:
     if numbers and numbers.equation:
         is_short = len("".join(phrase.text for phrase in phrases)) < 90
         phrases.append(
-            Phrase("\n" * (is_short and bool(phrases)) + numbers.equation, "ink", bold=True)
+            Phrase(
+                "\n" * (is_short and bool(phrases)) + _in_terms(numbers.equation), "ink", bold=True
+            )
         )
     return phrases
+
+
+def _in_terms(equation: str) -> str:
+    """A line may break only before a term's sign, so that no term is ever shown in part."""
+    return re.sub(r"(?<!=) (?!=|[+−] (?![^(]*\)))", "\N{NO-BREAK SPACE}", equation)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 from explorer.gui.theme import THEME
 from explorer.gui.widgets import Button, label, row
 
-WIDTH, MS_PER_LETTER = 620, 70
+WIDTH, MS_PER_LETTER = 580, 70
 
 
 class Notice(QFrame):
@@ -26,7 +26,7 @@ class Notice(QFrame):
         close.clicked.connect(self.hide)
         layout = row(self.words, self.offer, close, spacing=10)
         layout.setStretch(0, 1)
-        layout.setContentsMargins(14, 8, 8, 8)
+        layout.setContentsMargins(14, 4, 8, 4)
         self.setLayout(layout)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
@@ -48,7 +48,7 @@ class Notice(QFrame):
     def place(self) -> None:
         width = round(WIDTH * THEME.scale)
         self.resize(width, max(self.heightForWidth(width), self.minimumSizeHint().height()))
-        self.move((self._window.width() - width) // 2, self._window.height() - self.height() - 76)
+        self.move((self._window.width() - width) // 2 + 30, 3)  # over the menus, clear of the plots
 
     def _accepted(self) -> None:
         self.hide()

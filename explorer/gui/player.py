@@ -18,6 +18,7 @@ from explorer.gui.worker import Worker
 from explorer.learn.recipe import STEPS
 
 FRAME_SECONDS = 0.017
+LONGEST_PAUSE = 0.1  # seconds; steps that fell due in a longer one are not made up
 LEAST_BUDGET, MOST_BUDGET = 0.002, 0.009
 FLAT_OUT = math.inf
 MAX_STEP = int(STEPS.high)
@@ -38,7 +39,7 @@ class Player(QObject):
         self._timer.timeout.connect(self._ask)
         self._in_flight = self._outdated = self._stopped = False
         self._pausing = False  # the frame in flight is the one to stop at
-        self._asked_at = self._paced_at = perf_counter()
+        self._asked_at, self._asked_step = perf_counter(), session.scene.step
         self._owed = 0.0  # steps that are due but not yet taken
         self._budget = 0.005
         session.changed.connect(self.refresh)
@@ -71,7 +72,7 @@ class Player(QObject):
         elif session.scene.is_iterative:
             if session.scene.step is None or (progress and progress.finished):
                 session.rewind()
-            self._owed, self._paced_at = 0.7, perf_counter()
+            self._owed = 0.7  # so that the first step comes soon
             session.set_playing(True)
         else:
             session.go_to(None)
@@ -97,37 +98,32 @@ class Player(QObject):
 
     @Slot()
     def _ask(self) -> None:
-        session, self._asked_at = self._session, perf_counter()
-        self._in_flight = True
-        self._pace()
+        session, now = self._session, perf_counter()
         flat_out = session.playing and self.speed == FLAT_OUT
-        scene = replace(session.scene, step=None) if flat_out else session.scene
+        if session.playing and not flat_out:
+            self._pace(min(now - self._asked_at, LONGEST_PAUSE))
+        self._asked_at = now
         if not (self._outdated or flat_out or (session.frame and session.frame.busy)):
-            self._in_flight = False  # between the steps of a slow run
-            self._timer.start(round(1000 * FRAME_SECONDS))
+            self._timer.start(round(1000 * FRAME_SECONDS))  # between the steps of a slow run
             return
-        pictures = self._wanted()
-        self._outdated = False
+        scene, pictures = session.scene, self._wanted()
+        self._in_flight, self._outdated, self._asked_step = True, False, scene.step
+        self._timer.stop()
+        scene = replace(scene, step=None) if flat_out else scene
         self._worker.ask(Request(scene, pictures, self._budget, session.playing, self.borrowed))
 
-    def _pace(self) -> None:
-        elapsed, self._paced_at = min(self._asked_at - self._paced_at, 0.1), self._asked_at
-        session, progress = (
-            self._session,
-            self.progress or (self._session.frame and self._session.frame.progress),
-        )
-        if (
-            not (session.playing and progress)
-            or self.speed == FLAT_OUT
-            or session.scene.step is None
-        ):
+    def _pace(self, seconds: float) -> None:
+        """Moves the scene's step on by what is due."""
+        frame, step = self._session.frame, self._session.scene.step
+        if not (frame and frame.progress and frame.progress.last) or step is None:
             return
-        self._owed += elapsed * (self.speed or watchable_speed(progress))
-        steps, self._owed = divmod(self._owed, 1)
-        # Counting from the step on screen keeps a slow engine from falling ever further behind.
-        reached = min(session.scene.step, progress.step) if self.progress else session.scene.step
-        if steps and progress.last:
-            session.go_to(min(max(reached, progress.first) + int(steps), MAX_STEP))
+        self._owed += seconds * (self.speed or watchable_speed(frame.progress))
+        due, self._owed = divmod(self._owed, 1)
+        if progress := self.progress:
+            # Counting from the step on screen keeps a slow engine from falling ever further behind.
+            step = max(min(step, progress.step), progress.first)
+        if due:
+            self._session.go_to(min(step + int(due), MAX_STEP))
 
     @Slot(object)
     def _show(self, frame: Frame) -> None:
@@ -161,7 +157,7 @@ class Player(QObject):
         pausing, self._pausing = self._pausing, False
         if pausing and progress and not session.playing and session.scene.step:
             self.seek(progress.step)
-        if not (session.playing and progress) or self._outdated:
+        if not (session.playing and progress) or session.scene.step != self._asked_step:
             return
         if progress.finished:
             session.set_playing(False)
@@ -172,9 +168,6 @@ class Player(QObject):
 
 def _collect_garbage() -> None:
     """Here only: on another thread, the collector could destroy a Qt object and crash."""
-    for generation, (count, threshold) in reversed(
-        list(enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True)))
-    ):
-        if count > threshold:
-            gc.collect(generation)
-            return
+    counts, thresholds = gc.get_count(), gc.get_threshold()
+    if due := [age for age in range(3) if counts[age] > thresholds[age]]:
+        gc.collect(max(due))

@@ -85,9 +85,13 @@ class TypedControl(Control):
         self.field.setAccessibleName(self.name)
         self.field.setMinimumWidth(40)
         self.field.editingFinished.connect(self._typed)
-        self.field.returnPressed.connect(self.field.clearFocus)
+        self.field.returnPressed.connect(self._hand_back_focus)
         self.heading = row(label(self.name), self.field)
         self.setLayout(column(self.heading, spacing=0))
+
+    def _hand_back_focus(self) -> None:
+        """So that the one-letter shortcuts work again."""
+        self.window().setFocus()
 
     def _typed(self) -> None:
         if self.field.isModified():

@@ -98,7 +98,7 @@ class Transport(QFrame):
             Phrase(f"{progress.step:,}", "ink", True),
             Phrase(limit, "ink"),
         ]
-        if not progress.last:
+        if not (progress.last or progress.end_known):
             phrases = [
                 Phrase(
                     ""

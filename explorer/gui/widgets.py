@@ -192,18 +192,21 @@ class Words(QWidget):
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        layout, dots = self._laid_out(), THEME.font(self._small).pixelSize()
+        layout = self._laid_out(0)
+        if self._cut_short:
+            layout = self._laid_out(1.5 * THEME.font(self._small).pixelSize())
         with QPainter(self) as painter:
-            painter.setPen(THEME.colour("muted"))
-            painter.setFont(THEME.font(self._small))
+            painter.setPen(THEME.colour("ink"))
+            painter.setFont(THEME.font(self._small, bold=True))
             for index in range(layout.lineCount()):
                 layout.lineAt(index).draw(painter, QPointF())
             if self._cut_short:
                 last = layout.lineAt(layout.lineCount() - 1)
-                end = min(last.naturalTextRect().right() + 2, self.width() - dots)
-                painter.drawText(QPointF(end, last.y() + last.ascent()), "…")
+                end = last.naturalTextRect().right()
+                painter.drawText(QPointF(end, last.y() + last.ascent()), " …")
 
-    def _laid_out(self) -> QTextLayout:
+    def _laid_out(self, spare: float) -> QTextLayout:
+        """With so many pixels left free at the end of the last line."""
         layout = QTextLayout(
             self.text().replace("\n", "\N{LINE SEPARATOR}"), THEME.font(self._small)
         )
@@ -228,7 +231,7 @@ class Words(QWidget):
         layout.beginLayout()
         placed = 0
         while layout.lineCount() < self._lines and (line := layout.createLine()).isValid():
-            line.setLineWidth(self.width())
+            line.setLineWidth(self.width() - (spare if layout.lineCount() == self._lines else 0))
             line.setPosition(QPointF(0, (layout.lineCount() - 1) * self._pitch))
             placed += line.textLength()
         layout.endLayout()

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QFocusEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -203,6 +203,9 @@ class Window(QMainWindow):
             event.setAccepted(isinstance(self.focusWidget(), QAbstractButton))
             return True
         return super().event(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.data_card.view.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.notice.place()

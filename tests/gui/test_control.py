@@ -212,3 +212,20 @@ def test_stepping_back_before_the_first_frame_stays_at_the_start(drive):
     window.click([0, 0])
     window.window.commands.actions["back"].trigger()
     assert window.scene.step == 0
+
+
+def test_a_click_carries_on_flat_out_however_busy_the_mouse_is(training):
+    """Each frame finds a newer request waiting, as it does while the pointer moves."""
+    player = training.window.player
+    player._worker._asked.connect(player.refresh)
+    start = training.step
+    training.until(lambda: training.step > start + 2000)
+    training.click([0, 0])
+    assert training.scene.resume.step > start + 2000
+
+
+def test_enter_in_a_field_gives_the_keys_back_to_the_plot(drive):
+    window = drive(named("line"))
+    window.window.recipe.control("degree").field.setFocus()
+    window.set("degree", 2)
+    assert window.window.focusWidget() is window.data

@@ -29,7 +29,7 @@ from explorer.learn.recipe import DEGREE
 from explorer.scene.scene import Scene
 from explorer.scene.view import DATA_CAMERA, Overlay
 
-DENSE = 1500  # more points than this would bury the boundary, so it is drawn over them
+DENSE = 250  # more points than this would bury the boundary, so it is drawn over them
 
 
 class DataView(View):
