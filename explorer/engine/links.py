@@ -1,5 +1,6 @@
 """Where each data point appears in a view, so that hovering in one view lights it in all."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -23,6 +24,7 @@ class Links(Protocol):
 
 
 def _among(held: Ints, rows: Ints, most: int) -> Ints:
+    """Where these rows are among those held, or a sample of those places."""
     found = np.flatnonzero(np.isin(held, rows))
     return found[sample(len(found), most)]
 
@@ -59,15 +61,9 @@ class Walls:
         return _nearest(self.rows, self.lines @ np.append(xy, 1), steepness)
 
     def light(self, rows: Ints, viewport: Viewport) -> list[Shape]:
-        return [
-            Lines(
-                segments_in(self.lines[[i]], viewport.box)[0],
-                2.5,
-                ink=class_ink(self.labels[i]),
-                name="lit",
-            )
-            for i in _among(self.rows, rows, MOST_LIT_LINES)
-        ]
+        lit = _among(self.rows, rows, MOST_LIT_LINES)
+        paths = (segments_in(self.lines[[i]], viewport.box)[0] for i in lit)
+        return _lit_lines(paths, self.labels[lit], 2.5)
 
 
 @dataclass(frozen=True)
@@ -86,17 +82,17 @@ class GreatCircles:
         return _nearest(self.rows, margins, np.linalg.norm(self.signed, axis=1) * viewport.pixel[0])
 
     def light(self, rows: Ints, viewport: Viewport) -> list[Shape]:
-        return [
-            Lines(
-                [sphere.great_circle(self.signed[i], self.rotation)],
-                2.2,
-                ink=class_ink(self.labels[i]),
-                name="lit",
-            )
-            for i in _among(self.rows, rows, MOST_LIT_LINES)
-        ]
+        lit = _among(self.rows, rows, MOST_LIT_LINES)
+        paths = ([sphere.great_circle(self.signed[i], self.rotation)] for i in lit)
+        return _lit_lines(paths, self.labels[lit], 2.2)
+
+
+def _lit_lines(paths: Iterable[list[Floats] | Floats], labels: Ints, width: float) -> list[Shape]:
+    pairs = zip(paths, labels, strict=True)
+    return [Lines(path, width, ink=class_ink(label), name="lit") for path, label in pairs]
 
 
 def _nearest(rows: Ints, margins: Floats, margin_per_pixel: Floats) -> Ints:
+    """The row whose margin is 0 nearest to here, if that is within four pixels."""
     near = np.flatnonzero(np.abs(margins) < 4 * margin_per_pixel)
     return rows[near[np.argsort(np.abs(margins[near]) / margin_per_pixel[near])[:1]]]

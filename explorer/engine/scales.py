@@ -7,7 +7,7 @@ import numpy as np
 from explorer.data.arrays import Floats
 from explorer.engine.shapes import Ticks
 from explorer.engine.viewport import Box
-from explorer.learn.words import figure
+from explorer.learn.words import figure, percent
 
 
 def round_up(value: float, steps: tuple[float, ...] = (1, 1.5, 2, 3, 5, 7)) -> float:
@@ -48,3 +48,7 @@ def log_ticks(low: int, high: int) -> Ticks:
 def whole_ticks(low: int, high: int) -> Ticks:
     stride = int(round_up(max(1, (high - low) / 8), (1, 2, 5)))
     return [(n, str(n)) for n in range(low, high + 1) if n % stride == 0]
+
+
+def percent_ticks(top: float) -> Ticks:
+    return [(share, percent(share)) for share in np.linspace(0, top, 5)]

@@ -115,7 +115,7 @@ class Drawing:
     chart: Chart | None = None
     links: Links | None = None  # where the data's points appear in it
     grips: Floats | None = None  # places that can be taken hold of
-    payload: Any = None  # what its view needs to turn a gesture into a change
+    payload: Any = None  # for its view, such as what a drag needs; its picture says what it is
 
     def named(self, name: str) -> list[Any]:
         return [shape for shape in self.shapes if shape.name == name]
@@ -132,6 +132,10 @@ def keyed(glyph: str, ink: str, text: str) -> list[Phrase]:
 
 def invite(text: str) -> Phrase:
     return Phrase(text + "  ", gesture=True)
+
+
+def shortened(name: str, letters: int) -> str:
+    return name if len(name) <= letters else name[: letters - 1] + "…"
 
 
 def curve(x: Floats, y: Floats) -> list[Floats]:
@@ -152,12 +156,22 @@ def rectangles(left: Any, right: Any, bottom: Any, top: Any) -> Floats:
     return corners.transpose(2, 0, 1)
 
 
+def closed(polygon: Floats) -> Floats:
+    """The path round a polygon, back to its first corner."""
+    return np.vstack([polygon, polygon[:1]])
+
+
 def upright(x: float, box: Box) -> list[Floats]:
     return [np.array([[x, box.bottom], [x, box.top]], dtype=float)]
 
 
 def level(y: float, box: Box) -> list[Floats]:
     return [np.array([[box.left, y], [box.right, y]], dtype=float)]
+
+
+def diagonal(box: Box) -> Floats:
+    """The bottom left corner and the top right one."""
+    return np.array([[box.left, box.bottom], [box.right, box.top]], dtype=float)
 
 
 def marker_size(count: int) -> float:

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.data.dataset import Role, Task
+from explorer.data.arrays import Floats, Ints
+from explorer.data.dataset import Dataset, Role, Task
 from explorer.engine.run import END, Run
 from explorer.engine.shapes import sample
 from explorer.learn import recipe
-from explorer.learn.metrics import accuracy, metric, mse
+from explorer.learn.metrics import accuracy, mse
 from explorer.learn.model import Status
 from explorer.learn.models.knn import K, Knn
 from explorer.learn.settings import Number
@@ -20,6 +21,8 @@ from explorer.scene.view import Overlay
 
 ROLES = (Role.TRAIN, Role.VALIDATION)
 MOST_STEPS, MOST_QUERIES = 10_000, 2000
+SMALL_K = 15  # every k up to this is tried
+PAIRS_AT_ONCE = 10_000  # queries × k
 
 
 class Trial(NamedTuple):
@@ -44,7 +47,7 @@ def sweep_values(scene: Scene, setting: Number[Any]) -> list[float]:
     if setting is K:
         most = min(len(scene.data.rows(Role.TRAIN)), 1000)
         spread = np.geomspace(1, most, 28).round().astype(int).tolist()
-        return sorted({*range(1, min(most, 15) + 1), *spread})
+        return sorted({*range(1, min(most, SMALL_K) + 1), *spread})
     if setting is recipe.DEGREE:
         return list(range(16))
     return [float(f"{10 ** (power / 2):.1g}") for power in range(-12, 3)]
@@ -66,38 +69,45 @@ def finished(scene: Scene) -> Generator[None, None, Run]:
     return run
 
 
-def trials_by_training(scene: Scene, setting: Number[Any]) -> Iterator[Trial | None]:
+def trials_by_training(scene: Scene, setting: Number[Any]) -> Iterator[list[Trial] | None]:
     """Each is the very run that adopting its value would give."""
     for value in sweep_values(scene, setting):
         run = yield from finished(scene.with_setting(setting.key, value))
-        errors = [np.nan, np.nan]
-        for role in ROLES:
-            if run.status not in (Status.NO_RESULT, Status.DIVERGED) and len(scene.data.rows(role)):
-                score = metric(run.model, run.head.state, role)
-                errors[role] = 1 - score if scene.data.task is Task.CLASSIFY else score
-        yield Trial(value, *errors)
+        yield [Trial(value, *(_final_error(run, role) for role in ROLES))]
 
 
-def trials_by_voting(model: Knn, ks: Sequence[float]) -> Iterator[Trial | None]:
-    """The neighbours are found once for many k: a smaller k just hears fewer of them."""
-    data = model.data
-    chosen = [data.rows(role)[sample(len(data.rows(role)), MOST_QUERIES)] for role in ROLES]
-    for group in ([k for k in ks if k <= 15], [k for k in ks if k > 15]):
-        if not group:
-            continue
-        errors = np.zeros((len(group), len(ROLES)))
-        for role, rows in enumerate(chosen):
-            for part in np.array_split(rows, 1 + len(rows) * int(group[-1]) // 10_000):
-                distances, near = model.nearest(data.x[part], int(group[-1]))
-                for index, k in enumerate(map(int, group if len(part) else [])):
-                    said = model.vote(distances[:, :k], near[:, :k])
-                    is_class = data.task is Task.CLASSIFY
-                    error = (
-                        1 - accuracy(said, data.labels[part])
-                        if is_class
-                        else mse(said, data.t[part])
-                    )
-                    errors[index, role] += error * len(part)
-                yield None
-        errors /= [len(rows) or np.nan for rows in chosen]
-        yield from (Trial(k, *row) for k, row in zip(group, errors, strict=True))
+def _final_error(run: Run, role: Role) -> float:
+    rows = run.scene.data.rows(role)
+    if run.status in (Status.NO_RESULT, Status.DIVERGED) or not len(rows):
+        return np.nan
+    return _error(run.scene.data, rows, run.model.predict_role(run.head.state, role))
+
+
+def _error(data: Dataset, rows: Ints, predicted: Any) -> float:
+    if data.task is Task.CLASSIFY:
+        return 1 - accuracy(predicted, data.labels[rows])
+    return mse(predicted, data.t[rows])
+
+
+def trials_by_voting(model: Knn, ks: Sequence[float]) -> Iterator[list[Trial] | None]:
+    """The small k come first, since they are quick."""
+    small, large = [int(k) for k in ks if k <= SMALL_K], [int(k) for k in ks if k > SMALL_K]
+    for group in filter(None, (small, large)):
+        train = yield from _voting_errors(model, group, Role.TRAIN)
+        validation = yield from _voting_errors(model, group, Role.VALIDATION)
+        yield list(map(Trial, group, train, validation))
+
+
+def _voting_errors(model: Knn, ks: list[int], role: Role) -> Generator[None, None, Floats]:
+    """The neighbours are found once for all these k: a smaller k just hears fewer of them."""
+    data, rows = model.data, model.data.rows(role)
+    if not len(rows):
+        return np.full(len(ks), np.nan)
+    rows = rows[sample(len(rows), MOST_QUERIES)]
+    totals = np.zeros(len(ks))
+    for part in np.array_split(rows, min(len(rows), 1 + len(rows) * ks[-1] // PAIRS_AT_ONCE)):
+        distances, near = model.nearest(data.x[part], ks[-1])
+        votes = (model.vote(distances[:, :k], near[:, :k]) for k in ks)
+        totals += [_error(data, part, predicted) * len(part) for predicted in votes]
+        yield None
+    return totals / len(rows)

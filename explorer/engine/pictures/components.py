@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.data.arrays import Floats
 from explorer.data.dataset import Role
 from explorer.engine import sweep
 from explorer.engine.moment import Moment
 from explorer.engine.picture import Follows, Picture
 from explorer.engine.pictures.projection import unit_at
 from explorer.engine.pictures.tuning import Choices, Tuned
-from explorer.engine.scales import round_up, whole_ticks
+from explorer.engine.scales import percent_ticks, round_up, whole_ticks
 from explorer.engine.shapes import (
     Areas,
     Chart,
@@ -46,10 +47,8 @@ class ErrorByAngle(Picture[Drawing]):
         best = float(np.degrees(np.arctan2(first[1], first[0]))) % 180
         angle = best if moment.scene.view.angle is None else moment.scene.view.angle
         angles = np.linspace(0, 180, 91)
-        errors, here = (
-            model.error_along(unit_at(angles)),
-            float(model.error_along(unit_at(angle))[0]),
-        )
+        errors = model.error_along(unit_at(angles))
+        here = float(model.error_along(unit_at(angle))[0])
         top = round_up(1.05 * total)
         box = Box(-5, 185, -0.04 * top, top)
         shapes = [
@@ -64,7 +63,8 @@ class ErrorByAngle(Picture[Drawing]):
         caption.append(Phrase(f"They add up to {figure(total)}. PCA’s line is at {best:.0f}°. "))
         caption.append(invite("Drag to turn."))
         ticks = [(degrees, f"{degrees}°") for degrees in range(0, 181, 45)]
-        yield Drawing(shapes, caption, Chart(box, "angle of the line", _units(moment), 0, ticks))
+        up = _in_units("mean square", moment.scene)
+        yield Drawing(shapes, caption, Chart(box, "angle of the line", up, across_ticks=ticks))
 
 
 @dataclass(frozen=True)
@@ -80,21 +80,19 @@ class Scree(Picture[Drawing]):
             Areas(bars[:kept], ink="accent", name="kept"),
             Areas(bars[kept:], ink="faint", name="left out"),
         ]
-        box = Box(0.3, len(shares) + 0.7, 0, 1.04 * round_up(float(shares[0]), (1, 2, 4, 6)))
-        up_ticks = [(share, percent(share)) for share in np.linspace(0, box.top / 1.04, 5)]
-        caption = keyed(
-            "■", "accent", f"kept: {percent(float(shares[:kept].sum().round(12)))} of the variance"
-        )
+        top = round_up(float(shares[0]), (1, 2, 4, 6))
         chart = Chart(
-            box, "component", "share of the variance", 0, whole_ticks(1, len(shares)), up_ticks
+            Box(0.3, len(shares) + 0.7, 0, 1.04 * top),
+            "component",
+            "share of the variance",
+            across_ticks=whole_ticks(1, len(shares)),
+            up_ticks=percent_ticks(top),
         )
+        share = percent(float(shares[:kept].sum().round(12)))
+        caption = keyed("■", "accent", f"kept: {share} of the variance")
+        caption.append(invite("Click to choose K."))
         choices = Choices(COMPONENTS.key, numbers.tolist())
-        yield Drawing(
-            shapes,
-            [*caption, invite("Click to choose K.")],
-            chart,
-            payload=Tuned(choices, [], None),
-        )
+        yield Drawing(shapes, caption, chart, payload=Tuned(choices))
 
 
 @dataclass(frozen=True)
@@ -114,36 +112,37 @@ class ErrorByK(Picture[Drawing]):
     def make(self, moment: Moment) -> Iterator[Drawing | None]:
         scene, standardize = moment.scene, moment.scene.settings[STANDARDIZE]
         by_components = principal_axes(scene.data, standardize).errors
-        most = max(len(by_components) - 1, MOST_CLUSTERS)
-        top = round_up(1.02 * float(by_components[0]))
-        box = Box(-0.04 * most, 1.04 * most, -0.04 * top, top)
-        chart = Chart(box, "K", "reconstruction error", 0, whole_ticks(0, most))
-        choices = Choices(CLUSTERS.key, list(range(1, MOST_CLUSTERS + 1)))
-        if scene.has(Trait.COMPONENTS):
-            choices = Choices(COMPONENTS.key, list(range(len(by_components))))
-        caption = keyed("—", "accent", "PCA, K components") + keyed(
-            "—", "warning", "k-means, K centres"
-        )
         by_centres: list[float] = []
-        for count in range(MOST_CLUSTERS + 1):
-            if count:
-                chosen = {STANDARDIZE.key: standardize, CLUSTERS.key: count}
-                run = yield from sweep.finished(Scene(scene.data, KMeans.name, chosen, scene.seed))
-                by_centres.append(run.model.cost(run.head.state, Role.TRAIN))
-            shapes: list[Shape] = []
-            for first, errors, ink in (
-                (0, by_components, "accent"),
-                (1, np.array(by_centres), "warning"),
-            ):
-                path = curve(first + np.arange(len(errors), dtype=float), errors)
-                shapes += [
-                    Lines(path, 1.8, ink=ink, name=f"{ink} curve"),
-                    Dots(path[0], 5, ink=ink),
-                ]
-            note = invite("Click to choose K.") if count == MOST_CLUSTERS else Phrase("Working…")
-            if count in (0, MOST_CLUSTERS) or moment.data.x.size > 5000:
-                yield Drawing(shapes, [*caption, note], chart, payload=Tuned(choices, [], None))
+        yield _errors_by_k(scene, by_components, by_centres)
+        for count in range(1, MOST_CLUSTERS + 1):
+            chosen = {STANDARDIZE.key: standardize, CLUSTERS.key: count}
+            run = yield from sweep.finished(Scene(scene.data, KMeans.name, chosen, scene.seed))
+            by_centres.append(run.model.cost(run.head.state, Role.TRAIN))
+            if count == MOST_CLUSTERS or self.is_heavy(moment):
+                yield _errors_by_k(scene, by_components, by_centres)
 
 
-def _units(moment: Moment) -> str:
-    return "mean square" + (" (standardized)" if moment.scene.settings[STANDARDIZE] else "")
+def _errors_by_k(scene: Scene, by_components: Floats, by_centres: list[float]) -> Drawing:
+    shapes = _series(0, by_components, "accent") + _series(1, np.array(by_centres), "warning")
+    caption = keyed("—", "accent", "PCA, K components")
+    caption += keyed("—", "warning", "k-means, K centres")
+    complete = len(by_centres) == MOST_CLUSTERS
+    caption.append(invite("Click to choose K.") if complete else Phrase("Working…"))
+    most, top = max(len(by_components) - 1, MOST_CLUSTERS), round_up(1.02 * float(by_components[0]))
+    box = Box(-0.04 * most, 1.04 * most, -0.04 * top, top)
+    up = _in_units("reconstruction error", scene)
+    chart = Chart(box, "K", up, across_ticks=whole_ticks(0, most))
+    if scene.has(Trait.COMPONENTS):
+        choices = Choices(COMPONENTS.key, list(range(len(by_components))))
+    else:
+        choices = Choices(CLUSTERS.key, list(range(1, MOST_CLUSTERS + 1)))
+    return Drawing(shapes, caption, chart, payload=Tuned(choices))
+
+
+def _series(first_k: int, errors: Floats, ink: str) -> list[Shape]:
+    path = curve(first_k + np.arange(len(errors), dtype=float), errors)
+    return [Lines(path, 1.8, ink=ink, name=f"{ink} curve"), Dots(path[0], 5, ink=ink)]
+
+
+def _in_units(measure: str, scene: Scene) -> str:
+    return f"{measure} (standardized)" if scene.settings[STANDARDIZE] else measure

@@ -10,9 +10,9 @@ from explorer.engine.contours import contours
 from explorer.engine.half_planes import violations
 from explorer.engine.moment import Moment
 from explorer.engine.picture import Follows, Picture
-from explorer.engine.pictures.weight_plane import WeightPlane
+from explorer.engine.pictures.tints import depth_codes
+from explorer.engine.pictures.weight_space import PlanePicture, WeightPlane, cost_key
 from explorer.engine.shapes import (
-    LEVELS,
     Dots,
     Drawing,
     Lines,
@@ -35,48 +35,44 @@ RINGS = np.linspace(0, 1, 14)[1:-1]
 
 
 @dataclass(frozen=True)
-class PlanePicture(Picture[Drawing]):
-    viewport: Viewport
-    held: float | None
-
-    def subject(self, moment: Moment) -> Hashable:
-        # With more than three weights, the plane goes through the present ones.
-        moving = len(moment.now.state.weights) > 3
-        return moment.scene.problem_key(), (moment.now.run, moment.now.step) if moving else None
-
-
-@dataclass(frozen=True)
 class CostSurface(PlanePicture):
+    """Its payload is the objective at each sample of its raster."""
+
     def make(self, moment: Moment) -> Iterator[Drawing | None]:
         model, plane = moment.now.model_as(Linear), WeightPlane.of(moment.now, self.held)
-        count = len(model.train)
-        rows = sample(count, count if model.loss is SQUARE else MOST_POINTS)
-        title = (
-            "J + λR" if model.penalty.active else model.cost_name[0].upper() + model.cost_name[1:]
-        )
-        caption = [Phrase(f"{title}{plane.words(model)}; darker is higher.  ")]
         if isinstance(model, LinearClassifier) and model.loss is ZERO_ONE:
-            wrong = violations(plane.restrict(model.signed[rows]), self.viewport) / len(rows)
-            heights = wrong + _penalties(model, plane, self.viewport)
-            raster = Raster(
-                depth_codes(heights / (heights.max() or 1)),
-                self.viewport.box,
-                "depth",
-                name="surface",
-            )
-            yield Drawing([raster], caption + sample_note(len(rows), count), payload=heights)
+            yield self._plateaus(model, plane)
             return
-        for side, part in (
-            ((96, rows),)
-            if model.loss is SQUARE
-            else ((28, rows[sample(len(rows), 200)]), (96, rows))
-        ):
+        for side, rows in _passes(model):
             lattice = self.viewport.lattice(side)
-            heights = yield from _costs(model, plane, lattice, part)
+            heights = yield from _costs(model, plane, lattice, rows)
             heights += _penalties(model, plane, lattice)
-            yield Drawing(
-                _relief(heights, lattice), caption + sample_note(len(part), count), payload=heights
-            )
+            yield Drawing(_relief(heights, lattice), _caption(model, plane, rows), payload=heights)
+
+    def _plateaus(self, model: LinearClassifier, plane: WeightPlane) -> Drawing:
+        rows = sample(len(model.train), MOST_POINTS)
+        lines = plane.restrict(model.signed[rows])
+        # A score of 0 all over the plane has no margin, but it does predict the later class.
+        can_be_wrong = lines.any(axis=1) | (model.signs[rows] < 0)
+        wrong = violations(lines[can_be_wrong], self.viewport) / len(rows)
+        heights = wrong + _penalties(model, plane, self.viewport)
+        codes = depth_codes(heights / (heights.max() or 1))
+        surface = Raster(codes, self.viewport.box, "depth", name="surface")
+        return Drawing([surface], _caption(model, plane, rows), payload=heights)
+
+
+def _passes(model: Linear) -> list[tuple[int, Ints]]:
+    """The lattice's side and the points to use, coarse first. A quadratic is quick at once."""
+    if model.loss is SQUARE:
+        return [(96, np.arange(len(model.train)))]
+    rows = sample(len(model.train), MOST_POINTS)
+    return [(28, rows[sample(len(rows), 200)]), (96, rows)]
+
+
+def _caption(model: Linear, plane: WeightPlane, rows: Ints) -> list[Phrase]:
+    title = "J + λR" if model.penalty.active else model.cost_name[0].upper() + model.cost_name[1:]
+    words = Phrase(f"{title}{plane.words(model)}; darker is higher.  ")
+    return [words, *sample_note(len(rows), len(model.train))]
 
 
 def _costs(
@@ -108,11 +104,6 @@ def _penalties(model: Linear, plane: WeightPlane, lattice: Viewport) -> Floats |
     return across + up[:, None] - model.penalty.value(plane.anchor)
 
 
-def depth_codes(shares: Floats) -> Ints:
-    result: Ints = (np.nan_to_num(shares).clip(0, 1) * (LEVELS - 1)).astype(np.uint16)
-    return result
-
-
 def _relief(heights: Floats, lattice: Viewport) -> list[Shape]:
     """Square roots space a bowl's contours evenly."""
     depth = np.sqrt((heights - heights.min()) / (np.ptp(heights) or 1))
@@ -126,6 +117,9 @@ def _relief(heights: Floats, lattice: Viewport) -> list[Shape]:
 class Optimum(Picture[Drawing]):
     follows = Follows.PROBLEM
 
+    def subject(self, moment: Moment) -> Hashable:
+        return cost_key(moment)
+
     def can_make(self, moment: Moment) -> bool:
         return moment.has_model and len(moment.now.state.weights) <= 200
 
@@ -133,15 +127,14 @@ class Optimum(Picture[Drawing]):
         return True
 
     def make(self, moment: Moment) -> Iterator[Drawing]:
-        best = moment.now.model_as(Linear).optimum()
-        if best is None:
+        model = moment.now.model_as(Linear)
+        if (best := model.optimum()) is None:
             yield Drawing()
             return
-        mark = Dots(
-            WeightPlane.of(moment.now, None).place(best)[None],
-            14,
-            "cross",
-            ink="feasible",
-            name="optimum",
-        )
-        yield Drawing([mark], keyed("+", "feasible", "optimum"), payload=best)
+        place = WeightPlane.of(moment.now, None).place(best)
+        mark = Dots(place[None], 14, "cross", ink="feasible", name="optimum")
+        is_one_of_many = model.loss is SQUARE and not model.penalty.l1 and not model.solution[1]
+        words = "one of many optima" if is_one_of_many else "optimum"
+        # Off the plane, it need not lie over the lowest place of the surface.
+        words += " (projected)" if len(best) > 2 else ""
+        yield Drawing([mark], keyed("+", "feasible", words))

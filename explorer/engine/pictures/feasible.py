@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
-from explorer.data.arrays import Ints
 from explorer.engine.half_planes import feasible_polygon, nearest_part, segments_in, violations
 from explorer.engine.links import Walls
 from explorer.engine.moment import Moment
 from explorer.engine.picture import Follows, Picture
-from explorer.engine.pictures.cost_surface import PlanePicture, depth_codes
-from explorer.engine.pictures.weight_plane import WeightPlane
+from explorer.engine.pictures.tints import MOST_SHADED, mistake_codes
+from explorer.engine.pictures.weight_space import PlanePicture, WeightPlane
 from explorer.engine.shapes import (
     Areas,
     Drawing,
@@ -28,12 +25,7 @@ from explorer.learn.models.linear_classifier import LinearClassifier
 from explorer.learn.separation import Separation
 from explorer.learn.words import counted
 
-MOST_SHADED, MOST_WALLS = 1000, 60
-
-
-def mistake_codes(counts: Ints, points: int) -> Ints:
-    """The first few mistakes get the largest steps of shade."""
-    return depth_codes((np.arange(points + 1) / points) ** 0.7).take(counts)
+MOST_WALLS = 60
 
 
 @dataclass(frozen=True)
@@ -52,25 +44,17 @@ class FeasibleSlice(PlanePicture):
             Areas([polygon], ink="feasible", name="feasible"),
         ]
         if len(lines) <= MOST_WALLS:
-            shapes += [
-                Lines(
-                    segments_in(lines[labels == label], box)[0],
-                    ink=class_ink(label),
-                    opacity=0.7,
-                    name="walls",
-                )
-                for label in model.classes
-            ]
-        where = plane.words(model)
+            for label in model.classes:
+                walls, _ = segments_in(lines[labels == label], box)
+                shapes.append(Lines(walls, ink=class_ink(label), opacity=0.7, name="walls"))
         somewhere = bool(len(polygon)) or nearest_part(lines) is not None
-        caption = keyed("■", "feasible", "feasible") if len(polygon) else []
-        if somewhere and not len(polygon):
+        caption: list[Phrase] = []
+        if len(polygon):
+            caption += keyed("■", "feasible", "feasible")
+        elif somewhere:
             caption.append(Phrase("The feasible region is out of view.  ", "ink"))
-        caption.append(
-            Phrase(
-                f"Darker: more mistakes. A slice{where}.  " if where else "Darker: more mistakes.  "
-            )
-        )
+        where = f" A slice{words}." if (words := plane.words(model)) else ""
+        caption.append(Phrase(f"Darker: more mistakes.{where}  "))
         caption += sample_note(len(shaded), len(lines), "Shaded from")
         yield Drawing(shapes, caption, links=Walls(model.train, labels, lines), payload=somewhere)
 
@@ -92,15 +76,9 @@ def verdict(separation: Separation | None, in_this_slice: bool = True) -> list[P
         return []
     if separation.weights is None:
         conflict = counted(len(separation.conflict), "point")
-        return [
-            Phrase(
-                f"The feasible region is empty: a conflict of {conflict}.  ",
-                "mistake",
-                True,
-            )
-        ]
+        words = f"The feasible region is empty: a conflict of {conflict}.  "
+        return [Phrase(words, "mistake", bold=True)]
     if not in_this_slice:
-        return [
-            Phrase("The classes are separable, but this slice misses the region.  ", "ink", True)
-        ]
+        words = "The classes are separable, but this slice misses the region.  "
+        return [Phrase(words, "ink", bold=True)]
     return []

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from explorer.data.dataset import Role, Task
 from explorer.engine.moment import Moment, Standing
 from explorer.engine.picture import Follows, Picture
 from explorer.engine.pictures.projection import turned_direction
+from explorer.engine.pictures.roles import ROLE_TITLES
 from explorer.engine.shapes import Phrase
 from explorer.learn.descent import Descent
 from explorer.learn.features import expand, monomials
@@ -21,12 +22,12 @@ from explorer.learn.model import Outcome, Trait
 from explorer.learn.models.pca import Pca
 from explorer.learn.words import figure, monomial_name, percent, polynomial
 
+T = TypeVar("T")
 METRIC_TITLES = {
     Task.CLASSIFY: "accuracy",
     Task.REGRESS: "mse",
     Task.PROJECT: "reconstruction error",
 }
-ROLE_TITLES = {Role.TRAIN: "training", Role.VALIDATION: "validation", Role.TEST: "test"}
 MOST_TERMS = 28
 
 
@@ -46,38 +47,49 @@ class Figures(Picture[Numbers]):
         return now.run, now.step, now.at_end, roles, moment.scene.view.angle
 
     def make(self, moment: Moment) -> Iterator[Numbers]:
-        now, task = moment.now, moment.data.task
-        model, state = now.model, now.state
-        metrics = {
-            role: metric(
-                model, state, role, None if task is Task.PROJECT else now.predictions(role)
-            )
-            for role in moment.visible_roles()
-        }
-        records = now.records()
+        now = moment.now
+        model, state, records = now.model, now.state, now.records()
+        metrics = {role: _metric(now, role) for role in moment.visible_roles()}
         cost = records[-1].cost if records[-1].step == now.step else model.cost(state, Role.TRAIN)
         penalty = model.penalty_paid(state)
-        parts = [
-            (ROLE_TITLES[role], percent(score) if task is Task.CLASSIFY else figure(score))
-            for role, score in metrics.items()
-            if not math.isnan(score)
-        ]
-        if parts:
-            parts[0] = (f"{parts[0][0]} {METRIC_TITLES[task]}", parts[0][1])
-        if isinstance(model, Descent) and model.cost_name == Descent.cost_name:
-            parts.append(("cost J", figure(cost)))
-            if model.penalty.active:
-                parts += [("λR", figure(penalty)), ("J + λR", figure(cost + penalty))]
-        if isinstance(model, Pca) and (turned := turned_direction(moment)) is not None:
-            parts.append(("your line’s", figure(float(model.error_along(turned)[0]))))
-        phrases = [
-            phrase
-            for index, (name, value) in enumerate(parts)
-            for phrase in (Phrase("  ·  " * bool(index) + name + " "), Phrase(value, "ink", True))
-        ]
+        named = _named_metrics(moment.data.task, metrics) + _named_costs(moment, cost, penalty)
         trend = "" if now.at_end else model.trend(state, records)
         written = equation(now) if moment.scene.has(Trait.LINE) else ""
-        yield Numbers(metrics, cost, penalty, trend, written, phrases)
+        yield Numbers(metrics, cost, penalty, trend, written, _in_a_row(named))
+
+
+def _metric(now: Standing, role: Role) -> float:
+    predicted = None if now.model.task is Task.PROJECT else now.predictions(role)
+    return metric(now.model, now.state, role, predicted)
+
+
+def _named_metrics(task: Task, metrics: dict[Role, float]) -> list[tuple[str, str]]:
+    """Only the first says what is measured."""
+    named: list[tuple[str, str]] = []
+    for role, score in metrics.items():
+        if not math.isnan(score):
+            name = ROLE_TITLES[role] if named else f"{ROLE_TITLES[role]} {METRIC_TITLES[task]}"
+            named.append((name, percent(score) if task is Task.CLASSIFY else figure(score)))
+    return named
+
+
+def _named_costs(moment: Moment, cost: float, penalty: float) -> list[tuple[str, str]]:
+    model, costs = moment.now.model, {}
+    if isinstance(model, Descent) and model.cost_name == Descent.cost_name:
+        costs["cost J"] = cost
+        if model.penalty.active:
+            costs |= {"λR": penalty, "J + λR": cost + penalty}
+    if isinstance(model, Pca) and (turned := turned_direction(moment)) is not None:
+        costs["your line’s"] = float(model.error_along(turned)[0])
+    return [(name, figure(value)) for name, value in costs.items()]
+
+
+def _in_a_row(named: list[tuple[str, str]]) -> list[Phrase]:
+    phrases: list[Phrase] = []
+    for name, value in named:
+        separator = "  ·  " if phrases else ""
+        phrases += [Phrase(f"{separator}{name} "), Phrase(value, "ink", bold=True)]
+    return phrases
 
 
 def equation(standing: Standing) -> str:
@@ -114,8 +126,8 @@ def _round_middle(column: Floats) -> float:
 
 
 @dataclass(frozen=True)
-class Remarks(Picture[list[str]]):
-    """What to know about the result, once there is one."""
+class Afterword(Picture[T]):
+    """Something to say once the run is at its end."""
 
     follows = Follows.RUN
 
@@ -124,22 +136,19 @@ class Remarks(Picture[list[str]]):
 
     def is_heavy(self, moment: Moment) -> bool:
         return True
+
+
+@dataclass(frozen=True)
+class Remarks(Afterword[list[str]]):
+    """What to know about the result."""
 
     def make(self, moment: Moment) -> Iterator[list[str]]:
         yield moment.now.model.remarks()
 
 
 @dataclass(frozen=True)
-class Ending(Picture[Outcome]):
+class Ending(Afterword[Outcome]):
     """Why the run stopped."""
-
-    follows = Follows.RUN
-
-    def can_make(self, moment: Moment) -> bool:
-        return moment.has_model and moment.now.at_end
-
-    def is_heavy(self, moment: Moment) -> bool:
-        return True
 
     def make(self, moment: Moment) -> Iterator[Outcome]:
         yield moment.now.run.outcome()

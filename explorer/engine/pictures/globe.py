@@ -13,8 +13,8 @@ from explorer.engine import sphere
 from explorer.engine.links import GreatCircles
 from explorer.engine.moment import Moment
 from explorer.engine.picture import Follows, Picture
-from explorer.engine.pictures.feasible import MOST_SHADED, mistake_codes
-from explorer.engine.pictures.weight_plane import path_weights, same_space_pins
+from explorer.engine.pictures.tints import MOST_SHADED, mistake_codes
+from explorer.engine.pictures.weight_space import path_weights, same_space_pins
 from explorer.engine.shapes import (
     CLEAR,
     Areas,
@@ -35,7 +35,7 @@ from explorer.learn.recipe import START
 
 Rotation = tuple[float, ...]  # the nine entries of a rotation matrix, row by row
 LIMB = np.column_stack([f(np.linspace(0, 2 * np.pi, 181)) for f in (np.cos, np.sin)])
-LEAN = (0.4, 0.75)  # toward the start, without and with a region to show
+LEAN_WITHOUT_REGION, LEAN_WITH_REGION = 0.4, 0.75  # toward the start
 SMALL_REGION = 0.06  # radians
 
 
@@ -57,7 +57,7 @@ class GlobeAim(Picture[Bearing]):
 
     def subject(self, moment: Moment) -> Hashable:
         scene = moment.scene
-        return scene.problem_key(), scene.seed, scene.settings[START]
+        return scene.problem_key(), scene.seed, scene.settings[START], scene.is_iterative
 
     def is_heavy(self, moment: Moment) -> bool:
         return True
@@ -72,16 +72,11 @@ class GlobeAim(Picture[Bearing]):
         else:
             centre, radius = sphere.cone_centre(feasible_corners(model), inside)
         centre = _direction(centre) if centre.any() else np.array([0.0, 1.0, 0.0])
-        zoom = (
-            float(np.clip(2 ** np.ceil(np.log2(SMALL_REGION / radius)), 1, 2**20))
-            if radius
-            else 1.0
-        )
+        zoom = _zoom_for(radius)
         if zoom == 1:
             start = _direction(model.start().weights)
-            centre = centre + LEAN[inside is not None] * _direction(
-                start - (start @ centre) * centre
-            )
+            lean = LEAN_WITHOUT_REGION if inside is None else LEAN_WITH_REGION
+            centre = centre + lean * _direction(start - (start @ centre) * centre)
         rotation = sphere.facing(centre, np.array([1.0, 0.0, 0.0]))
         yield Bearing(tuple(rotation.ravel().tolist()), zoom)
 
@@ -101,7 +96,7 @@ class Globe(Picture[Drawing]):
             Raster(codes, self.viewport.box, "depth", name="mistakes"),
             Lines([LIMB], 1.6, ink="faint"),
         ]
-        standardized = "Standardized weights. " * model.standardized
+        standardized = "Standardized weights. " if model.standardized else ""
         caption = [Phrase(f"{standardized}Darker: more mistakes. "), invite("Drag to turn.")]
         caption += sample_note(len(shaded), len(model.signed), "Shaded from")
         links = GreatCircles(model.train, moment.data.labels[model.train], model.signed, rotation)
@@ -140,15 +135,12 @@ class GlobePath(Picture[Drawing]):
         model, move, path = now.model_as(LinearClassifier), now.state.move, path_weights(now)
         shapes: list[Shape] = []
         if move and move.rows is not None:
-            rows = model.train[move.rows]
-            circles = GreatCircles(
-                rows, moment.data.labels[rows], model.signed[move.rows], rotation
-            )
+            rows, signed = model.train[move.rows], model.signed[move.rows]
+            circles = GreatCircles(rows, moment.data.labels[rows], signed, rotation)
             shapes += circles.light(rows[:5], self.viewport)
         for ink, pin in same_space_pins(moment):
-            shapes.append(
-                Lines(sphere.front_path(path_weights(pin), rotation), 1.6, ink=ink, name="pinned")
-            )
+            pinned = sphere.front_path(path_weights(pin), rotation)
+            shapes.append(Lines(pinned, 1.6, ink=ink, name="pinned"))
         seen = _direction(path) @ rotation.T
         early, here = seen[:60], seen[-1:]
         shapes += [
@@ -162,16 +154,21 @@ class GlobePath(Picture[Drawing]):
             caption.append(Phrase("The weights are on the far side.  ", "ink"))
         else:
             shapes.append(Dots(here[:, :2], 14, "knob", name="now"))
-        grips = here[here[:, 2] >= 0, :2]
-        yield Drawing(
-            shapes, caption, grips=grips, payload=float(np.linalg.norm(now.state.weights))
-        )
+        grips, length = here[here[:, 2] >= 0, :2], float(np.linalg.norm(now.state.weights))
+        yield Drawing(shapes, caption, grips=grips, payload=length)
 
 
 @lru_cache(maxsize=1)
 def feasible_corners(model: LinearClassifier) -> Floats:
     inside = model.separation.weights
     return np.zeros((0, 3)) if inside is None else sphere.cone_corners(model.signed, inside)
+
+
+def _zoom_for(radius: float) -> float:
+    """The power of two that makes a region of this radius large enough to see."""
+    if not radius:
+        return 1.0
+    return float(np.clip(2 ** np.ceil(np.log2(SMALL_REGION / radius)), 1, 2**20))
 
 
 def _matrix(rotation: Rotation) -> Floats:

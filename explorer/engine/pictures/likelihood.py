@@ -17,10 +17,18 @@ from explorer.learn.linear import Linear
 from explorer.learn.metrics import log_likelihood, mse
 from explorer.learn.words import figure
 
+NO_PEAK = "The best fit passes through every point, so σ = 0 and the likelihood has no peak."
+
 
 @lru_cache(maxsize=1)
 def _least_squares_predictions(model: Linear) -> Floats:
     return model.unpenalized_fit()
+
+
+def _signed_distance(present: Floats, best: Floats) -> float:
+    """In rms; negative for a fit that is lower on average, by more than rounding."""
+    distance = float(np.sqrt(mse(present, best)))
+    return -distance if (present - best).mean() < -1e-6 * distance else distance
 
 
 @dataclass(frozen=True)
@@ -35,12 +43,9 @@ class Likelihood(Picture[Drawing]):
         best, count = _least_squares_predictions(model), len(model.train)
         variance = mse(best, model.targets)
         if variance <= 1e-20 * model.target_size**2:
-            words = (
-                "The best fit passes through every point, so σ = 0 and the likelihood has no peak."
-            )
-            yield Drawing(caption=[Phrase(words)])
+            yield Drawing(caption=[Phrase(NO_PEAK)])
             return
-        away = np.sqrt(mse(present, best)) * (1 if (present - best).sum() >= 0 else -1)
+        away = _signed_distance(present, best)
         reach = round_up(max(1.1 * abs(away), 2 * np.sqrt(variance)), (1, 3))
         along = np.linspace(-reach, reach, 81)
         heights = log_likelihood(variance + along**2, variance, count)
@@ -56,6 +61,5 @@ class Likelihood(Picture[Drawing]):
         caption = keyed("—", "ink", f"log-likelihood {figure(here)}, at most {figure(peak)}")
         caption += keyed("—", "mistake", "cost, on a scale of its own")
         caption.append(Phrase(f"σ² = {figure(variance)}, the least mse."))
-        yield Drawing(
-            shapes, caption, Chart(box, "rms distance from the least-squares fit", "log-likelihood")
-        )
+        chart = Chart(box, "rms distance from the least-squares fit", "log-likelihood")
+        yield Drawing(shapes, caption, chart)

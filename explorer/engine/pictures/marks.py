@@ -1,6 +1,6 @@
 """What lies over the points: rings on the mistakes and the batch, and the weight vectors."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +8,11 @@ import numpy as np
 from explorer.data.arrays import Floats, Ints
 from explorer.data.dataset import Task
 from explorer.engine.half_planes import segments_in
-from explorer.engine.moment import Moment
+from explorer.engine.links import NO_ROWS
+from explorer.engine.moment import Moment, Standing
 from explorer.engine.picture import Follows, Picture
-from explorer.engine.pictures.regions import outline
+from explorer.engine.pictures.roles import visible_predictions, visible_rows
+from explorer.engine.pictures.tracing import outline
 from explorer.engine.shapes import (
     Arrow,
     Dots,
@@ -34,13 +36,10 @@ MOST_RINGS = 1500
 ARROW_PIXELS = 56
 
 
-def wrong_rows(moment: Moment) -> Ints:
-    """Test points are left out until they are asked for."""
-    data, found = moment.data, []
-    for role in moment.visible_roles():
-        rows = data.rows(role)
-        found.append(rows[moment.now.predictions(role) != data.labels[rows]])
-    return np.concatenate(found)
+def _wrong_rows(moment: Moment) -> Ints:
+    rows = visible_rows(moment)
+    wrong: Ints = rows[visible_predictions(moment) != moment.data.labels[rows]]
+    return wrong
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Rings(Picture[Drawing]):
         xy, size = moment.stage.xy, marker_size(len(moment.data))
         shapes: list[Shape] = []
         caption: list[Phrase] = []
-        if moment.data.task is Task.CLASSIFY and len(wrong := wrong_rows(moment)):
+        if moment.data.task is Task.CLASSIFY and len(wrong := _wrong_rows(moment)):
             if len(wrong) <= MOST_RINGS:
                 shapes.append(
                     Dots(xy[wrong], 1.25 * size + 5, "ring", ink="mistake", name="mistakes")
@@ -71,14 +70,14 @@ class SingledOut(Picture[Drawing]):
 
     follows = Follows.RUN
 
-    def subject(self, moment: Moment) -> object:
+    def subject(self, moment: Moment) -> Hashable:
         return moment.now.run, moment.stage
 
     def is_heavy(self, moment: Moment) -> bool:
         return moment.now.run.heavy
 
     def make(self, moment: Moment) -> Iterator[Drawing]:
-        rows, meaning = moment.now.model.singled_out() or (np.zeros(0, np.intp), "")
+        rows, meaning = moment.now.model.singled_out() or (NO_ROWS, "")
         size = 1.5 * marker_size(len(moment.data)) + 12
         rings = Dots(moment.stage.xy[rows], size, "ring", ink="warning", name="singled out")
         yield Drawing([rings], keyed("○", "warning", f"{len(rows):,} {meaning}") if meaning else [])
@@ -89,6 +88,9 @@ class WeightMarks(Picture[Drawing]):
     """The step before, faintly, and the weight vectors. Its payload is the standing."""
 
     viewport: Viewport
+
+    def subject(self, moment: Moment) -> Hashable:
+        return super().subject(moment), moment.now.at_end
 
     def can_make(self, moment: Moment) -> bool:
         return moment.has_model and moment.scene.has(Trait.WEIGHTS) and moment.scene.is_flat
@@ -102,19 +104,18 @@ class WeightMarks(Picture[Drawing]):
         if now.state.move and scene.has(Trait.LINE) and scene.is_iterative and not now.at_end:
             before = yield from outline(now, self.viewport, State(now.state.move.before))
             shapes.append(Lines(before, 1.5, opacity=0.25, name="before"))
-        model = now.model_as(Linear)
-        if (
-            moment.shows(Overlay.NORMAL)
-            and model.task is Task.CLASSIFY
-            and scene.settings[DEGREE] == 1
-        ):
-            table = np.zeros((model.outputs, 3))
-            table[:, : 1 + moment.data.dimensions] = model.coefficients(now.state)
-            if scene.has(Trait.MARGINS):
-                shapes += self._normal(table[0, 1:], table[0, 0] - model.boundary)
-            else:
-                shapes += self._class_vectors(moment, table[:, 1:])
+        is_straight = scene.data.task is Task.CLASSIFY and scene.settings[DEGREE] == 1
+        if is_straight and moment.shows(Overlay.NORMAL):
+            shapes += self._vectors(now)
         yield Drawing(shapes, payload=now)
+
+    def _vectors(self, now: Standing) -> list[Shape]:
+        model = now.model_as(Linear)
+        table = np.zeros((model.outputs, 3))  # b, w₁ and w₂, which is 0 with one input
+        table[:, : 1 + model.data.dimensions] = model.coefficients(now.state)
+        if Trait.MARGINS in model.traits:
+            return self._normal(table[0, 1:], table[0, 0] - model.boundary)
+        return self._class_vectors(model.classes, table[:, 1:])
 
     def _normal(self, weights: Floats, bias: float) -> list[Shape]:
         ends, _ = segments_in(np.append(weights, bias)[None], self.viewport.box)
@@ -128,7 +129,7 @@ class WeightMarks(Picture[Drawing]):
         tip = tail + 1.25 * (head - tail)
         return [Arrow(tail, head, name="normal"), Text(tip, label, bold=True)]
 
-    def _class_vectors(self, moment: Moment, vectors: Floats) -> list[Shape]:
+    def _class_vectors(self, classes: Ints, vectors: Floats) -> list[Shape]:
         """Each class's weights, from the middle of the view, all to one scale."""
         pixel, tail = self.viewport.pixel, self.viewport.box.centre
         uphill = vectors * pixel
@@ -136,7 +137,6 @@ class WeightMarks(Picture[Drawing]):
         if not longest:
             return []
         heads = tail + 2 * ARROW_PIXELS * pixel * uphill / longest
-        classes = moment.now.model_as(Linear).classes
         return [
             Arrow(tail, head, 2.5, ink=class_ink(label), name="class vector")
             for label, head in zip(classes, heads, strict=True)

@@ -42,46 +42,49 @@ class NetworkDiagram(Picture[Drawing]):
         return False
 
     def make(self, moment: Moment) -> Iterator[Drawing]:
-        model, flat = moment.now.model_as(Network), moment.data.dimensions <= 2
+        model, flat = moment.now.model_as(Network), moment.scene.is_flat
         layers = model.layers(moment.now.state.weights)
-        counts = [min(size, MOST_UNITS) for size in model.sizes]
-        tile = max(
-            4.0, min(46, 0.82 * (self.height - 22) / max(counts), 0.5 * self.width / len(counts))
-        )
-        xs = np.linspace(tile / 2 + 6, self.width - tile / 2 - 6, len(counts))
-        centres = [self._column(x, count, tile) for x, count in zip(xs, counts, strict=True)]
-        shapes = _edges(layers, centres, np.array([tile / 2, 0]))
-        every = np.vstack(centres)
-        boxes = [Box(x - tile / 2, x + tile / 2, y - tile / 2, y + tile / 2) for x, y in every]
+        tile, columns = self._layout([min(size, MOST_UNITS) for size in model.sizes])
+        half = tile / 2
+        boxes = [Box(x - half, x + half, y - half, y + half) for x, y in np.vstack(columns)]
         frames = rectangles(*np.array(boxes).T)
-        if flat:
-            lattice = Viewport(self.data_box, TILE_SAMPLES, TILE_SAMPLES)
-            design = model.features.design(lattice.centres()[:, : moment.data.dimensions])
-            signals = np.vstack(model.activations(layers, design))
-            shapes += [_map(signal, box) for signal, box in zip(signals, boxes, strict=True)]
-        else:
-            shapes.append(Areas(frames, ink="card"))
-        shapes.append(Lines(list(np.concatenate([frames, frames[:, :1]], axis=1)), ink="muted"))
         titles = ["x", *(str(size) for size in model.sizes[1:-1]), "z"]
-        shapes += [
-            Text((x, self.height - 8), t, ink="muted") for x, t in zip(xs, titles, strict=True)
+        shapes = [
+            *_edges(layers, columns, np.array([half, 0])),
+            *(self._maps(model, layers, boxes) if flat else [Areas(frames, ink="card")]),
+            Lines(list(np.concatenate([frames, frames[:, :1]], axis=1)), ink="muted"),
         ]
-        caption = keyed("■", "class1", "positive") + keyed("■", "class0", "negative")
-        caption.append(Phrase("Thicker is larger. "))
-        if flat:
-            caption.append(Phrase("Each square is one unit’s output over the data view."))
-        else:
-            caption.append(
-                Phrase(
-                    f"With {model.sizes[0]} inputs a unit has no 2-D map; {counts[0]} are drawn."
-                )
-            )
-        yield Drawing(shapes, caption, Chart(Box(0, self.width, 0, self.height)))
+        for column, title in zip(columns, titles, strict=True):
+            shapes.append(Text((column[0, 0], self.height - 8), title, ink="muted"))
+        chart = Chart(Box(0, self.width, 0, self.height))
+        yield Drawing(shapes, _caption(model.sizes[0], flat), chart)
+
+    def _layout(self, counts: list[int]) -> tuple[float, list[Floats]]:
+        """A unit's side, and the centres of each layer's units."""
+        fitting = min(0.82 * (self.height - 22) / max(counts), 0.5 * self.width / len(counts))
+        tile = max(4.0, min(46, fitting))
+        xs = np.linspace(tile / 2 + 6, self.width - tile / 2 - 6, len(counts))
+        return tile, [self._column(x, count, tile) for x, count in zip(xs, counts, strict=True)]
+
+    def _maps(self, model: Network, layers: list[Floats], boxes: list[Box]) -> list[Shape]:
+        lattice = Viewport(self.data_box, TILE_SAMPLES, TILE_SAMPLES)
+        design = model.features.design(lattice.centres()[:, : model.data.dimensions])
+        signals = np.vstack(model.activations(layers, design))
+        return [_map(signal, box) for signal, box in zip(signals, boxes, strict=True)]
 
     def _column(self, x: float, count: int, tile: float) -> Floats:
         pitch = min(1.6 * tile, (self.height - 22) / count)
         ys = (self.height - 20) / 2 + pitch * ((count - 1) / 2 - np.arange(count))
         return np.column_stack([np.full(count, x), ys])
+
+
+def _caption(inputs: int, flat: bool) -> list[Phrase]:
+    caption = keyed("■", "class1", "positive") + keyed("■", "class0", "negative")
+    caption.append(Phrase("Thicker is larger. "))
+    if flat:
+        return [*caption, Phrase("Each square is one unit’s output over the data view.")]
+    some = f"; {MOST_UNITS} are drawn" if inputs > MOST_UNITS else ""
+    return [*caption, Phrase(f"With {inputs} inputs a unit has no map over the data view{some}.")]
 
 
 def _edges(layers: list[Floats], centres: list[Floats], half: Floats) -> list[Shape]:
@@ -108,5 +111,5 @@ def _edges(layers: list[Floats], centres: list[Floats], half: Floats) -> list[Sh
 
 def _map(signal: Floats, box: Box) -> Raster:
     strength = np.nan_to_num(np.abs(signal) / max(1.0, float(np.abs(signal).max())))
-    codes = ((signal > 0) * LEVELS + strength * (LEVELS - 1)).astype(np.uint16)
+    codes = (np.where(signal > 0, LEVELS, 0) + strength * (LEVELS - 1)).astype(np.uint16)
     return Raster(codes.reshape(TILE_SAMPLES, -1), box, "signed", smooth=True, name="unit")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from explorer.engine.moment import Moment
 from explorer.engine.picture import Picture
 from explorer.engine.pictures.projection import centre_places, line_through
-from explorer.engine.pictures.regions import outline
+from explorer.engine.pictures.tracing import outline
 from explorer.engine.shapes import Dots, Drawing, Lines, Shape
 from explorer.engine.viewport import Viewport
 from explorer.learn.model import Trait

@@ -1,6 +1,6 @@
 """The points of the data view."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from explorer.data.dataset import Role, Task
 from explorer.engine.links import Spots
 from explorer.engine.moment import Moment
 from explorer.engine.picture import Follows, Picture
+from explorer.engine.pictures.roles import ROLE_TITLES
 from explorer.engine.shapes import Chart, Drawing, Markers, Phrase, keyed, marker_size
 from explorer.engine.viewport import Box
 from explorer.scene.scene import Scales
@@ -19,9 +20,6 @@ class Points(Picture[Drawing]):
     """Its payload is the plane."""
 
     follows = Follows.DATA
-
-    def subject(self, moment: Moment) -> Hashable:
-        return moment.stage
 
     def is_heavy(self, moment: Moment) -> bool:
         return moment.scene.view.components and moment.data.x.size > 20_000
@@ -56,8 +54,7 @@ def _legend(moment: Moment) -> list[Phrase]:
     if len(data.rows(Role.TRAIN)) < len(data):
         for role, glyph in zip(Role, ("●", "○", "◌"), strict=True):
             if count := len(data.rows(role)):
-                name = "training" if role is Role.TRAIN else role.name.lower()
-                legend += keyed(glyph, "ink", f"{name}\N{NO-BREAK SPACE}{count:,}")
+                legend += keyed(glyph, "ink", f"{ROLE_TITLES[role]}\N{NO-BREAK SPACE}{count:,}")
     if not moment.scene.is_flat:
         legend.append(Phrase(f"The model uses all {data.dimensions} inputs.  "))
     return legend

@@ -17,6 +17,7 @@ from explorer.engine.shapes import (
     Lines,
     Shape,
     Text,
+    closed,
     keyed,
     marker_size,
     rectangles,
@@ -69,12 +70,14 @@ class Ballot(NamedTuple):
 
     def words(self, model: Knn) -> str:
         if model.task is Task.REGRESS:
-            return f"mean of {model.k}: y = {figure(self.prediction)}"
+            mean = "weighted mean" if model.by_distance else "mean"
+            return f"{mean} of {model.k}: y = {figure(self.prediction)}"
         names = model.data.class_names
         order = [label for label in np.argsort(-self.totals, kind="stable") if self.totals[label]]
         votes = ", ".join(f"{names[label]} {figure(self.totals[label], 3)}" for label in order)
-        tied = int(np.sum(self.totals == self.totals.max())) > 1
-        return f"{votes} → {names[int(self.prediction)]}" + (" (tie: the nearest wins)" * tied)
+        is_tied = np.count_nonzero(self.totals == self.totals.max()) > 1
+        tie = " (tie: the nearest wins)" if is_tied else ""
+        return f"{votes} → {names[int(self.prediction)]}{tie}"
 
 
 @dataclass(frozen=True)
@@ -135,18 +138,22 @@ class Neighbourhood(Picture[Drawing]):
             Dots(at[None], 9, "knob", name="query"),
         ]
         if moment.scene.is_flat:
-            edge = at + _unit_ball(moment, model, ballot.distances[-1] * model.scaler.unit)
+            edge = at + _ball(moment, model, ballot.distances[-1])
             shapes.append(Lines([edge], 1.3, opacity=0.75, name="neighbourhood"))
-        yield Drawing(shapes, keyed("○", "ink", "query and neighbours"))
+        some = f" (the nearest {MOST_RINGS:,})" if model.k > MOST_RINGS else ""
+        yield Drawing(shapes, keyed("○", "ink", f"query and neighbours{some}"))
 
 
-def _unit_ball(moment: Moment, model: Knn, reach: Floats) -> Floats:
-    """A diamond, a circle or a square, in the data's units; with one input, a band."""
-    if moment.data.dimensions == 1:
-        tall = 100 * (np.ptp(moment.stage.xy[:, 1]) or 1.0)
-        band = rectangles(-reach[0], reach[0], -tall, tall)[0]
-        return np.vstack([band, band[:1]])
+def _ball(moment: Moment, model: Knn, radius: float) -> Floats:
+    """A diamond, a circle or a square, in the data's units; a band where one axis counts."""
+    unit = np.append(model.scaler.unit, 0)[:2]  # 0 for an axis that the distance ignores
+    if not unit.all():
+        spread = np.ptp(moment.stage.xy, axis=0)
+        endless = 100 * np.where(spread > 0, spread, max(spread.max(), 1.0))
+        across, up = np.where(unit > 0, radius * unit, endless)
+        return closed(rectangles(-across, across, -up, up)[0])
     turn = np.linspace(0, 2 * np.pi, 97)
     circle = np.column_stack([np.cos(turn), np.sin(turn)])
-    ball: Floats = reach * circle / np.linalg.norm(circle, model.neighbours.order, axis=1)[:, None]
+    lengths = np.linalg.norm(circle, model.neighbours.order, axis=1)
+    ball: Floats = radius * unit * circle / lengths[:, None]
     return ball

@@ -10,7 +10,7 @@ from explorer.data.dataset import Role, Task
 from explorer.data.generators import true_function
 from explorer.engine.moment import Moment
 from explorer.engine.picture import Picture
-from explorer.engine.pictures.regions import fitted_curve
+from explorer.engine.pictures.tracing import fitted_curve
 from explorer.engine.shapes import (
     Areas,
     Dots,
@@ -68,10 +68,9 @@ class Residuals(Picture[Drawing]):
         if not moment.scene.is_flat:
             shapes.append(Dots(fitted, 5, name="predictions"))
             caption += keyed("•", "ink", "predictions")
-        return Drawing(
-            shapes,
-            caption + (sample_note(len(chosen), len(train), "Residuals of") if shapes else []),
-        )
+        if shapes:
+            caption += sample_note(len(chosen), len(train), "Drawn for")
+        return Drawing(shapes, caption)
 
     def _truth(self, moment: Moment) -> Drawing:
         truth = true_function(moment.data)

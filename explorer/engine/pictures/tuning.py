@@ -1,5 +1,6 @@
 """The tuning curves for k, the degree or λ, filled in as they are worked out."""
 
+import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from explorer.data.dataset import Role, Task
 from explorer.engine import sweep
 from explorer.engine.moment import Moment
 from explorer.engine.picture import Follows, Picture
-from explorer.engine.scales import decades, log_of, log_ticks, round_up, whole_ticks
+from explorer.engine.scales import decades, log_of, log_ticks, percent_ticks, round_up, whole_ticks
 from explorer.engine.shapes import (
     Chart,
     Dots,
@@ -20,7 +21,7 @@ from explorer.engine.shapes import (
     Phrase,
     Shape,
     Text,
-    curve,
+    dot,
     invite,
     keyed,
     upright,
@@ -29,7 +30,7 @@ from explorer.engine.viewport import Box
 from explorer.learn.models.knn import K, Knn
 from explorer.learn.recipe import STEPS
 from explorer.learn.settings import Number
-from explorer.learn.words import figure, percent
+from explorer.learn.words import counted, figure
 
 
 class Choices(NamedTuple):
@@ -49,13 +50,17 @@ class Choices(NamedTuple):
 
 
 class Tuned(NamedTuple):
+    """The payload of a chart on which a click adopts a value."""
+
     choices: Choices
-    trials: list[sweep.Trial]
-    best: float | None
+    trials: Sequence[sweep.Trial] = ()
+    best: float | None = None
 
 
 @dataclass(frozen=True)
 class Tuning(Picture[Drawing]):
+    """Its payload is a `Tuned`."""
+
     follows = Follows.RUN
     handicap = 0.3
 
@@ -76,85 +81,90 @@ class Tuning(Picture[Drawing]):
         else:
             source = sweep.trials_by_training(scene, setting)
         trials: list[sweep.Trial] = []
-        for trial in source:
-            if trial:
-                trials.append(trial)
-            # Trials come in bursts, and one drawing does for a burst.
-            yield _drawing(moment, setting, choices, trials) if trial and setting is not K else None
-            if setting is K and len(trials) == 15 and trial:
+        for more in source:
+            if more is None:
+                yield None
+            else:
+                trials = trials + more
                 yield _drawing(moment, setting, choices, trials)
-        yield _drawing(moment, setting, choices, trials)
 
 
 def _drawing(
     moment: Moment, setting: Number[Any], choices: Choices, trials: list[sweep.Trial]
 ) -> Drawing:
-    table, classify = np.array(trials), moment.data.task is Task.CLASSIFY
+    table = np.array(trials)
     x, errors = choices.place(table[:, 0]), table[:, 1:]
-    left, right = choices.place([choices.values[0], choices.values[-1]])
-    if classify:
-        bottom, top = 0.0, max(0.2, round_up(np.nan_to_num(errors).max(), (1, 2, 4, 6)))
-        heights, up_ticks = errors, [(share, percent(share)) for share in np.linspace(0, top, 5)]
-    else:
-        # Exact fits and wild ones would squash the part that matters.
-        usual = moment.data.t.var() or 1.0
-        low, high = decades(np.clip(errors, usual / 1e4, usual * 100))
-        bottom, top, heights, up_ticks = low, high, log_of(errors, low), list(log_ticks(low, high))
-    box = Box.about(
-        np.array([left + right, bottom + top]) / 2, 1.08 * (right - left) or 1, 1.1 * (top - bottom)
-    )
-    shapes: list[Shape] = []
+    chart, heights = _chart(moment, setting, choices, errors)
+    shapes = _series(x, heights[:, 0], "ink") + _series(x, heights[:, 1], "validation")
     caption, best = keyed("—", "ink", "training"), None
-    for column, ink in enumerate(("ink", "validation")):
-        known = np.isfinite(heights[:, column])
-        path = curve(x[known], heights[known, column])
-        shapes += [Lines(path, 1.8, ink=ink, name=f"{ink} curve"), Dots(path[0], 5, ink=ink)]
     complete = len(trials) == len(choices.values)
     if np.isfinite(errors[:, 1]).any():
-        index = int(np.nanargmin(errors[:, 1].round(12) if classify else errors[:, 1]))
-        best = trials[index].value
-        shapes.append(
-            Dots(np.array([[x[index], heights[index, 1]]]), 16, "ring", ink="feasible", name="best")
-        )
+        # Error rates that differ only by rounding are a tie, which the first value wins.
+        rates = moment.data.task is Task.CLASSIFY
+        index = int(np.nanargmin(errors[:, 1].round(12) if rates else errors[:, 1]))
+        best, title = trials[index].value, "best" if complete else "best so far"
+        place = dot(x[index], heights[index, 1])
+        shapes.append(Dots(place, 16, "ring", ink="feasible", name="best"))
         caption += keyed("—", "validation", "validation")
-        caption += keyed(
-            "○",
-            "feasible",
-            f"best{'' if complete else ' so far'}: {setting.symbol} = {figure(best)}",
-        )
+        caption += keyed("○", "feasible", f"{title}: {setting.symbol} = {figure(best)}")
     elif not len(moment.data.rows(Role.VALIDATION)):
         caption.append(Phrase("Choose a split to see the validation error.  ", "ink"))
     if setting is K:
-        shapes += _rule_of_thumb(moment.now.model_as(Knn), box)
+        shapes += _rule_of_thumb(moment.now.model_as(Knn), chart.box)
+    if failed := np.count_nonzero(np.isnan(errors[:, 0])):
+        caption.append(Phrase(f"No result for {counted(int(failed), 'value')}. "))
     caption.append(Phrase(_small_print(moment, setting)))
     caption.append(invite("Click to adopt a value.") if complete else Phrase("Working…"))
-    across_ticks = (
-        log_ticks(int(np.floor(left)), int(np.ceil(right)) or 1)
-        if choices.logarithmic
-        else whole_ticks(0, 15)
-    )
+    return Drawing(shapes, caption, chart, payload=Tuned(choices, trials, best))
+
+
+def _chart(
+    moment: Moment, setting: Number[Any], choices: Choices, errors: Floats
+) -> tuple[Chart, Floats]:
+    """The axes, and the height of each error on them."""
+    bottom: float
+    if moment.data.task is Task.CLASSIFY:
+        bottom, top = 0, max(0.2, round_up(np.nan_to_num(errors).max(), (1, 2, 4, 6)))
+        up, up_ticks, heights = "error rate", percent_ticks(top), errors
+    else:
+        # Exact fits and wild ones would squash the part that matters.
+        usual = moment.data.t[moment.data.rows(Role.TRAIN)].var() or 1.0
+        bottom, top = decades(np.clip(errors, usual / 1e4, usual * 100))
+        up, up_ticks, heights = "mse", log_ticks(bottom, top), log_of(errors, bottom)
+    left, right = choices.place([choices.values[0], choices.values[-1]])
+    if choices.logarithmic:
+        ticks = log_ticks(math.floor(left), math.ceil(right) or 1)
+    else:
+        ticks = whole_ticks(int(left), int(right))
+    centre = np.array([left + right, bottom + top]) / 2
+    box = Box.about(centre, 1.08 * (right - left) or 1, 1.1 * (top - bottom))
     across = setting.symbol if setting is K else f"{setting.label} {setting.symbol}"
-    chart = Chart(box, across, "error rate" if classify else "mse", 0, across_ticks, up_ticks)
-    return Drawing(shapes, caption, chart, payload=Tuned(choices, list(trials), best))
+    return Chart(box, across, up, across_ticks=ticks, up_ticks=up_ticks), heights
+
+
+def _series(x: Floats, heights: Floats, ink: str) -> list[Shape]:
+    """The curve is broken where a value has no result."""
+    places, known = np.column_stack([x, heights]), np.flatnonzero(np.isfinite(heights))
+    stretches = np.split(known, np.flatnonzero(np.diff(known) > 1) + 1)
+    paths = [places[stretch] for stretch in stretches]
+    return [Lines(paths, 1.8, ink=ink, name=f"{ink} curve"), Dots(places[known], 5, ink=ink)]
 
 
 def _rule_of_thumb(model: Knn, box: Box) -> list[Shape]:
     x, power = np.log10(model.rule_of_thumb), f"2/{2 + model.data.dimensions}"
     formula = "√N" if model.data.dimensions == 2 else f"N^({power})"
     words = f"rule of thumb: {formula} ≈ {model.rule_of_thumb:.0f}"
-    side = float(x > box.centre[0])
+    anchor, offset = ((1.0, 0), (-4.0, 0)) if x > box.centre[0] else ((0.0, 0), (4.0, 0))
     return [
         Lines(upright(x, box), dashed=True, ink="muted", name="rule of thumb"),
-        Text((x, box.top), words, (side, 0), (4 - 8 * side, 0), ink="muted"),
+        Text((x, box.top), words, anchor, offset, ink="muted"),
     ]
 
 
 def _small_print(moment: Moment, setting: Number[Any]) -> str:
-    if (
-        setting is K
-        and max(len(moment.data.rows(role)) for role in sweep.ROLES) > sweep.MOST_QUERIES
-    ):
+    queries = max(len(moment.data.rows(role)) for role in sweep.ROLES)
+    if setting is K and queries > sweep.MOST_QUERIES:
         return f"From samples of {sweep.MOST_QUERIES:,} points. "
     if moment.scene.is_iterative and moment.scene.settings[STEPS] > sweep.MOST_STEPS:
-        return f"Each after {sweep.MOST_STEPS:,} steps. "
+        return f"Each after at most {sweep.MOST_STEPS:,} steps. "
     return ""

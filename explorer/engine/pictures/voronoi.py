@@ -8,8 +8,8 @@ import numpy as np
 from explorer.data.arrays import Floats
 from explorer.engine.moment import Moment
 from explorer.engine.picture import Follows, Picture
-from explorer.engine.pictures.regions import edges
-from explorer.engine.shapes import CLEAR, LEVELS, Drawing, Lines, Phrase, Raster
+from explorer.engine.pictures.tracing import edges
+from explorer.engine.shapes import CLEAR, LEVELS, Drawing, Lines, Phrase, Raster, diagonal
 from explorer.engine.viewport import Viewport
 from explorer.learn.models.knn import Knn
 
@@ -33,7 +33,7 @@ class Voronoi(Picture[Drawing]):
     def _straight_walls(self, model: Knn) -> Floats:
         from scipy import spatial
 
-        corners = model.scaler.apply(np.reshape(self.viewport.box, (2, 2)).T)
+        corners = model.scaler.apply(diagonal(self.viewport.box))
         sites = np.unique(model.neighbours.x, axis=0)
         middle = sites.mean(axis=0)
         size = np.abs(np.vstack([sites, corners]) - middle).max()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.data.arrays import Floats, Ints
 from explorer.data.dataset import Task
 from explorer.engine.links import Spots
 from explorer.engine.moment import Moment
@@ -43,37 +44,39 @@ class Votes(Picture[Drawing]):
         distances, rows = (part[0] for part in model.nearest(x, max(12, int(1.6 * model.k))))
         shown = evenly(len(rows), MOST_BARS)
         ranks, heights, rows = shown + 1, distances[shown], model.train[rows[shown]]
-        labels = data.labels[rows] * (data.task is Task.CLASSIFY)
+        labels = data.labels[rows] if data.task is Task.CLASSIFY else np.zeros_like(rows)
         box = Box(0.3, ranks[-1] + 0.7, 0, round_up(1.15 * heights[-1], (1, 2, 5)))
-        half = 0.4 * ranks[-1] / len(ranks)
-        bars = rectangles(ranks - half, ranks + half, 0, np.maximum(heights, 0.01 * box.top))
-        shapes: list[Shape] = [
-            Areas(
-                bars[(labels == label) & (voting == (ranks <= model.k))],
-                ink=class_ink(label),
-                opacity=1 if voting else 0.28,
-                name="voters" if voting else "",
-            )
-            for label in np.unique(labels)
-            for voting in (True, False)
-        ]
         cut = model.k + 0.5
-        shapes += [
+        shapes = [
+            *_bars(ranks, np.maximum(heights, 0.01 * box.top), labels, model.k),
             Lines(upright(cut, box), dashed=True),
             Text((cut, box.top), f"k = {model.k}", (1, 0), (-5, 2), bold=True),
         ]
-        count, inputs = len(model.train), data.dimensions
-        caption = [
-            Phrase(Ballot.at(model, x).words(model) + ".  ", "ink", bold=True),
-            Phrase(
-                f"Training costs nothing; a query by brute force costs N·d = {count * inputs:,} "
-                f"differences, and about N log₂ N = {count * math.log2(count):,.0f} to sort."
-            ),
-        ]
+        caption = [Phrase(Ballot.at(model, x).words(model) + ".  ", "ink", bold=True)]
+        if len(shown) < len(distances):
+            caption.append(Phrase(f"{len(shown)} of the nearest {len(distances):,} are drawn.  "))
+        caption.append(_price(len(model.train), data.dimensions))
         up = "standardized distance" if model.settings[STANDARDIZE] else "distance"
-        chart = Chart(
-            box, "neighbour, nearest first", up, across_ticks=whole_ticks(1, int(ranks[-1]))
-        )
-        yield Drawing(
-            shapes, caption, chart, Spots(rows, np.column_stack([ranks, heights]), 14, 24)
-        )
+        ticks = whole_ticks(1, int(ranks[-1]))
+        chart = Chart(box, "neighbour, nearest first", up, across_ticks=ticks)
+        links = Spots(rows, np.column_stack([ranks, heights]), 14, 24)
+        yield Drawing(shapes, caption, chart, links)
+
+
+def _bars(ranks: Ints, heights: Floats, labels: Ints, k: int) -> list[Shape]:
+    """In their classes' colours, and pale beyond the k that vote."""
+    half, votes = 0.4 * ranks[-1] / len(ranks), ranks <= k
+    bars = rectangles(ranks - half, ranks + half, 0, heights)
+    shapes: list[Shape] = []
+    for label in np.unique(labels):
+        alike, ink = labels == label, class_ink(label)
+        shapes.append(Areas(bars[alike & votes], ink=ink, name="voters"))
+        shapes.append(Areas(bars[alike & ~votes], ink=ink, opacity=0.28))
+    return shapes
+
+
+def _price(count: int, inputs: int) -> Phrase:
+    return Phrase(
+        f"Training costs nothing; a query by brute force costs N·d = {count * inputs:,} "
+        f"differences, and about N log₂ N = {count * math.log2(count):,.0f} to sort."
+    )

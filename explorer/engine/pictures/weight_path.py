@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.data.arrays import Floats
 from explorer.engine.links import Walls
 from explorer.engine.moment import Moment
 from explorer.engine.picture import Picture
-from explorer.engine.pictures.weight_plane import WeightPlane, path_weights, same_space_pins
+from explorer.engine.pictures.weight_space import WeightPlane, path_weights, same_space_pins
 from explorer.engine.shapes import (
     Arrow,
     Dots,
@@ -45,46 +46,46 @@ class WeightPath(Picture[Drawing]):
             Lines([plane.place(path_weights(pin))], 1.6, ink=ink, name="pinned")
             for ink, pin in same_space_pins(moment)
         ]
-        caption: list[Phrase] = []
-        legend: list[Phrase] = []
+        caption = _projection_note(model, plane, now.state.weights, has_moved=len(path) > 2)
         if move and move.rows is not None and self.with_walls:
             rows = model.train[move.rows]
             lines = plane.restrict(now.model_as(LinearClassifier).signed[move.rows])
             shapes += Walls(rows, moment.data.labels[rows], lines).light(rows[:5], self.viewport)
         shapes += [Lines([path], 1.6, name="path"), Dots(path[:60], 4)]
-        if (
-            move
-            and model.batches
-            and model.method == "sgd"
-            and moment.shows(Overlay.FAN)
-            and not self.with_walls
-        ):
-            shapes += _fan(moment, model, plane)
-            legend = keyed("—", "warning", "one point’s step") + keyed("→", "feasible", "mean")
+        is_stochastic = model.method == "sgd" and model.batches is not None
+        if move and is_stochastic and moment.shows(Overlay.FAN) and not self.with_walls:
+            fan = _fan(model, plane, move.before)
+            shapes += fan.shapes
+            caption += fan.caption
         if move:
             shapes.append(Arrow(plane.place(move.before), path[-1], 2.2, ink="accent", name="step"))
         shapes.append(Dots(path[-1:], 12, "knob", name="now"))
-        held, present = plane.held_value(plane.anchor), plane.held_value(now.state.weights)
-        if present is not None and (present != held or len(path) > 2):
-            name = plane.held_name(model)
-            caption.append(
-                Phrase(f"The path is a projection; {name} is now {figure(present, 3)}.  ")
-            )
-        elif len(plane.anchor) > 3:
-            caption.append(Phrase("The path is a projection.  "))
-        yield Drawing(shapes, caption + legend, grips=path[-1:], payload=plane)
+        yield Drawing(shapes, caption, grips=path[-1:], payload=plane)
 
 
-def _fan(moment: Moment, model: Linear, plane: WeightPlane) -> list[Shape]:
-    """The step that each single point would have caused. SGD's is the mean of its batch's."""
-    assert moment.now.state.move
-    before = moment.now.state.move.before
+def _projection_note(
+    model: Linear, plane: WeightPlane, weights: Floats, has_moved: bool
+) -> list[Phrase]:
+    present = plane.held_value(weights)
+    if present is not None and (has_moved or present != plane.held_value(plane.anchor)):
+        name = plane.held_name(model)
+        return [Phrase(f"The path is a projection; {name} is now {figure(present, 3)}.  ")]
+    return [Phrase("The path is a projection.  ")] if len(weights) > 3 else []
+
+
+def _fan(model: Linear, plane: WeightPlane, before: Floats) -> Drawing:
+    """The step that each single point would have caused, and the step of all of them together."""
     _, slopes, gradient = model.backward(before, model.design, model.targets)
     rows = sample(len(slopes), MOST_RAYS)
     pulls = np.vstack([slopes[rows, None] * model.design[rows], gradient])
-    ends = plane.place(before - model.rate * (pulls + model.penalty.decay(before)))
-    origin = plane.place(before)
-    return [
+    after = before - model.rate * (pulls + model.penalty.decay(before))
+    origin, ends = plane.place(before), plane.place(model.penalty.shrink(after, model.rate))
+    shapes = [
         Lines(segments(origin[None], ends[:-1]), ink="warning", opacity=0.75, name="fan"),
         Arrow(origin, ends[-1], 2.2, ink="feasible", name="mean step"),
     ]
+    some = f" ({len(rows)} of {len(slopes):,})" if len(rows) < len(slopes) else ""
+    caption = keyed("—", "warning", f"one point’s step{some}")
+    # L1 stops a weight at 0, so the full step is then not quite the mean of the single ones.
+    caption += keyed("→", "feasible", "all points’ step" if model.penalty.l1 else "mean")
+    return Drawing(shapes, caption)

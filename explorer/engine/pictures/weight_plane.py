@@ -1,4 +1,4 @@
-"""A plane through weight space: two weights vary, and the others are held."""
+"""Where the flat views of weight space should look."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
@@ -7,82 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.data.arrays import Floats
-from explorer.data.dataset import subscript
 from explorer.engine.half_planes import nearest_part
 from explorer.engine.moment import Moment, Standing
 from explorer.engine.picture import Follows, Picture
+from explorer.engine.pictures.weight_space import WeightPlane, path_weights, same_space_pins
 from explorer.engine.scales import steady
-from explorer.engine.shapes import Chart, evenly
+from explorer.engine.shapes import Chart, diagonal
 from explorer.engine.viewport import Box
 from explorer.learn.linear import Linear
 from explorer.learn.losses import SQUARE
 from explorer.learn.model import Status
 from explorer.learn.models.linear_classifier import LinearClassifier
 from explorer.learn.separation import is_separable
-from explorer.learn.words import figure
-
-PATH_POINTS = 120
-
-
-class WeightPlane(NamedTuple):
-    free: tuple[int, int]
-    anchor: Floats  # gives the held weights
-
-    @staticmethod
-    def of(standing: Standing, held: float | None) -> "WeightPlane":
-        """With three weights the third is `held`; with more, the rest have their present values."""
-        model, anchor = standing.model_as(Linear), standing.state.weights.copy()
-        with_bias = (1, 0) if len(anchor) == 2 else (1, 2)
-        free = with_bias if model.features.bias else (0, 1)
-        if len(anchor) == 3 and held is not None:
-            anchor[3 - sum(free)] = held
-        anchor[list(free)] = 0
-        return WeightPlane(free, anchor)
-
-    def place(self, weights: Floats) -> Floats:
-        return weights[..., list(self.free)]
-
-    def weights_at(self, xy: Floats) -> Floats:
-        weights = np.tile(self.anchor, (*xy.shape[:-1], 1))
-        weights[..., list(self.free)] = xy
-        return weights
-
-    def restrict(self, rows: Floats) -> Floats:
-        """Each row's product with the weights, as (a, b, c) in a·u + b·v + c."""
-        return np.column_stack([self.place(rows), rows @ self.anchor])
-
-    def held_value(self, weights: Floats) -> float | None:
-        return float(weights[3 - sum(self.free)]) if len(weights) == 3 else None
-
-    def held_name(self, model: Linear) -> str:
-        return weight_name(model, 3 - sum(self.free)).split()[-1]
-
-    def words(self, model: Linear) -> str:
-        if (held := self.held_value(self.anchor)) is not None:
-            return f" at {self.held_name(model)} = {figure(held, 3)}"
-        others = len(self.anchor) - 2
-        return f" with the other {others} weights as they are now" if others else ""
-
-    def chart(self, model: Linear, box: Box) -> Chart:
-        note = " (standardized)" if model.standardized else ""
-        across, up = (weight_name(model, index) + note for index in self.free)
-        return Chart(box, across, up, 1.0 if 1 / 6 < box.width / box.height < 6 else 0.0)
-
-
-def weight_name(model: Linear, index: int) -> str:
-    number = index + (not model.features.bias)
-    return "w" + subscript(number) if number else "bias w₀"
-
-
-def path_weights(standing: Standing, until: int | None = None) -> Floats:
-    """The weights along the way, with every step of a short run and fewer of a long one."""
-    history = standing.run.history
-    count = history.count_until(standing.step if until is None else until)
-    early = min(count, PATH_POINTS // 2)
-    later = np.geomspace(early, count, PATH_POINTS // 2).round().astype(int) - 1
-    chosen = np.union1d(evenly(early, early), later)
-    rows = [history.records[index].state.weights for index in chosen]
-    return np.array([*rows, standing.state.weights] if until is None else rows)
 
 
 class Aim(NamedTuple):
@@ -138,7 +74,7 @@ class RegionAim(PathAim):
             region = nearest_part(WeightPlane.of(now, held).restrict(model.signed))
         box = _box_for(plane.place(path))
         if region:
-            corners = np.reshape(region, (2, 2)).T
+            corners = diagonal(region)
             box = _box_for(np.vstack([plane.place(path), corners]))
             # A slice is open-ended exactly where the points can be separated without its weight.
             bounded = not is_separable(plane.place(model.signed))
@@ -152,20 +88,14 @@ def _is_set_by_hand(moment: Moment) -> bool:
     return moment.scene.start is not None and moment.now.step == 0
 
 
-def same_space_pins(moment: Moment) -> list[tuple[str, Standing]]:
-    space = moment.scene.weights_key()
-    return [(ink, pin) for ink, pin in moment.pins if pin.run.scene.weights_key() == space]
-
-
 def _sane_path(standing: Standing) -> Floats:
     """The path up to the run's milestone, without the steps on which it flies off."""
     run = standing.run
     until = run.head.step if run.milestone is None else run.milestone
     if run.status is Status.DIVERGED:
-        records = run.history.records
-        until = max(
-            r.step for r in records if r.objective <= 6 * records[0].objective or r is records[0]
-        )
+        first, *later = run.history.records
+        sane = (record.step for record in later if record.objective <= 6 * first.objective)
+        until = max(sane, default=first.step)
     return path_weights(standing, until)
 
 
