@@ -7,11 +7,13 @@ import pytest
 
 from explorer.data.dataset import Role
 from explorer.engine.pictures.cost_surface import CostSurface, Optimum
+from explorer.engine.pictures.figures import Figures
 from explorer.engine.pictures.learning_curve import LearningCurve
 from explorer.engine.pictures.likelihood import Likelihood
 from explorer.engine.pictures.margins import Margins
 from explorer.engine.pictures.marks import WeightMarks
 from explorer.engine.pictures.network import NetworkDiagram
+from explorer.engine.pictures.predicted import Predicted
 from explorer.engine.pictures.probe import Neighbourhood, Probe
 from explorer.engine.pictures.tuning import Tuning
 from explorer.engine.pictures.votes import Votes
@@ -133,6 +135,20 @@ def test_ridge_stays_on_one_side_of_the_likelihoods_peak():
         assert height == pytest.approx(
             -len(t) / 2 * (np.log(2 * np.pi * least) + 1 + away**2 / least)
         )
+
+
+def test_an_exact_direct_fit_has_no_path_and_no_digits_of_rounding():
+    scene = drawn("linear-regression", X[:, :1], X[:, 1] + 0.1, optimizer="direct", degree=4)
+    frame = finished_frame(scene, [Figures(), WeightPath(VIEWPORT, None)])
+    assert frame.get(Figures).phrases[1].text == "≈ 0"
+    assert not frame.get(WeightPath).named("step")
+    assert len(frame.get(WeightPath).named("path")[0].paths[0]) == 1
+
+
+def test_predictions_of_a_direct_fit_are_in_view_however_poor():
+    scene = drawn("linear-regression", X[:, :1], X[:, 1] + 50, optimizer="direct", bias=False)
+    drawing = drawing_of(scene, Predicted())
+    assert drawing.chart.box.holds(drawing.named("points")[0].xy).all()
 
 
 def test_tuning_matches_polyfit():

@@ -52,7 +52,7 @@ class Figures(Picture[Numbers]):
         metrics = {role: _metric(now, role) for role in moment.visible_roles()}
         cost = records[-1].cost if records[-1].step == now.step else model.cost(state, Role.TRAIN)
         penalty = model.penalty_paid(state)
-        named = _named_metrics(moment.data.task, metrics) + _named_costs(moment, cost, penalty)
+        named = _named_metrics(moment, metrics) + _named_costs(moment, cost, penalty)
         trend = "" if now.at_end else model.trend(state, records)
         written = equation(now) if moment.scene.has(Trait.LINE) else ""
         yield Numbers(metrics, cost, penalty, trend, written, _in_a_row(named))
@@ -63,13 +63,14 @@ def _metric(now: Standing, role: Role) -> float:
     return metric(now.model, now.state, role, predicted)
 
 
-def _named_metrics(task: Task, metrics: dict[Role, float]) -> list[tuple[str, str]]:
+def _named_metrics(moment: Moment, metrics: dict[Role, float]) -> list[tuple[str, str]]:
     """Only the first says what is measured."""
+    task = moment.data.task
     named: list[tuple[str, str]] = []
     for role, score in metrics.items():
         if not math.isnan(score):
             name = ROLE_TITLES[role] if named else f"{ROLE_TITLES[role]} {METRIC_TITLES[task]}"
-            named.append((name, percent(score) if task is Task.CLASSIFY else figure(score)))
+            named.append((name, percent(score) if task is Task.CLASSIFY else _error(moment, score)))
     return named
 
 
@@ -81,7 +82,14 @@ def _named_costs(moment: Moment, cost: float, penalty: float) -> list[tuple[str,
             costs |= {"λR": penalty, "J + λR": cost + penalty}
     if isinstance(model, Pca) and (turned := turned_direction(moment)) is not None:
         costs["your line’s"] = float(model.error_along(turned)[0])
-    return [(name, figure(value)) for name, value in costs.items()]
+    return [(name, _error(moment, value)) for name, value in costs.items()]
+
+
+def _error(moment: Moment, value: float) -> str:
+    """An exact fit leaves only rounding, whose digits mean nothing."""
+    model = moment.now.model
+    is_rounding = isinstance(model, Descent) and 0 < value < 1e-20 * model.target_size**2
+    return "≈ 0" if is_rounding and model.task is Task.REGRESS else figure(value)
 
 
 def _in_a_row(named: list[tuple[str, str]]) -> list[Phrase]:

@@ -37,14 +37,14 @@ MOST_RIDERS = 300
 class LossCurve(NamedTuple):
     ink: str
     factor: float  # makes a bound 1 at margin 0
-    title: str
+    title: str  # its scaling is tied on with no-break spaces
 
 
 CURVES = {
     "zero-one": LossCurve("muted", 1.0, "zero-one"),
     "hinge": LossCurve("pin0", 1.0, "hinge"),
-    "cross-entropy": LossCurve("pin1", 1 / np.log(2), "cross-entropy ÷ ln 2"),
-    "square": LossCurve("pin2", 2.0, "square × 2"),
+    "cross-entropy": LossCurve("pin1", 1 / np.log(2), "cross-entropy\xa0÷\xa0ln\xa02"),
+    "square": LossCurve("pin2", 2.0, "square\xa0×\xa02"),
     "sigmoid-square": LossCurve("pin3", 1.0, "sigmoid + square (no bound, not convex)"),
 }
 
@@ -97,7 +97,7 @@ def _legend(boundary: float) -> list[Phrase]:
     legend: list[Phrase] = []
     for name, look in CURVES.items():
         legend += keyed(
-            "—", look.ink, "square × 8" if name == "square" and boundary else look.title
+            "—", look.ink, "square\xa0×\xa08" if name == "square" and boundary else look.title
         )
     return legend
 

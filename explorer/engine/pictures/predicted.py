@@ -33,10 +33,16 @@ class Predicted(Picture[Drawing]):
         rows = every[chosen]
         actual = data.t[rows]
         xy = np.column_stack([actual, visible_predictions(moment)[chosen]])
-        box = Box.around(np.column_stack([actual, actual]))
+        on_target = np.column_stack([actual, actual])
+        box = Box.around(on_target)
+        perfect = diagonal(box)
+        if not moment.scene.has_timeline and box.holds(xy).mean() < 0.5:
+            # While training, the axes stay put instead, and the points come into view.
+            reach = Box.around(np.vstack([xy, on_target]))
+            box = box._replace(bottom=reach.bottom, top=reach.top)
         size = min(9, marker_size(len(rows)))
         shapes = [
-            Lines([diagonal(box)], 1.5, ink="feasible"),
+            Lines([perfect], 1.5, ink="feasible"),
             Markers(xy, np.zeros_like(rows), data.roles[rows], size, name="points"),
         ]
         outside = np.count_nonzero(~box.holds(xy))

@@ -47,10 +47,11 @@ class Votes(Picture[Drawing]):
         labels = data.labels[rows] if data.task is Task.CLASSIFY else np.zeros_like(rows)
         box = Box(0.3, ranks[-1] + 0.7, 0, round_up(1.15 * heights[-1], (1, 2, 5)))
         cut = model.k + 0.5
+        anchor, offset = ((1.0, 0), (-5.0, 2)) if cut > box.centre[0] else ((0.0, 0), (5.0, 2))
         shapes = [
             *_bars(ranks, np.maximum(heights, 0.01 * box.top), labels, model.k),
             Lines(upright(cut, box), dashed=True),
-            Text((cut, box.top), f"k = {model.k}", (1, 0), (-5, 2), bold=True),
+            Text((cut, box.top), f"k = {model.k}", anchor, offset, bold=True),
         ]
         caption = [Phrase(Ballot.at(model, x).words(model) + ".  ", "ink", bold=True)]
         if len(shown) < len(distances):

@@ -57,7 +57,7 @@ class WeightPath(Picture[Drawing]):
             fan = _fan(model, plane, move.before)
             shapes += fan.shapes
             caption += fan.caption
-        if move:
+        if move and moment.scene.has_timeline:
             shapes.append(Arrow(plane.place(move.before), path[-1], 2.2, ink="accent", name="step"))
         shapes.append(Dots(path[-1:], 12, "knob", name="now"))
         yield Drawing(shapes, caption, grips=path[-1:], payload=plane)

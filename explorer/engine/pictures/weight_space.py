@@ -70,6 +70,8 @@ def weight_name(model: Linear, index: int) -> str:
 
 def path_weights(standing: Standing, until: int | None = None) -> Floats:
     """The weights along the way, with every step of a short run and fewer of a long one."""
+    if until is None and not standing.run.scene.has_timeline:
+        return standing.state.weights[None]  # solved at once, so it came from nowhere
     history = standing.run.history
     count = history.count_until(standing.step if until is None else until)
     early = min(count, PATH_POINTS // 2)
