@@ -7,6 +7,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from explorer.engine.pictures.regions import Regions
@@ -193,3 +196,34 @@ def test_refusals_are_told(drive, tmp_path):
     dialog = shown(driver, PictureDialog)
     dialog.scale.setValue(8)
     assert "limit of 5 million" in dialog.summary.text() and not dialog.save.isEnabled()
+
+
+def samples_of(image):
+    image = image.scaled(40, 30, mode=Qt.TransformationMode.SmoothTransformation)
+    return np.array([[image.pixelColor(x, y).getRgb() for x in range(40)] for y in range(30)])
+
+
+def test_a_viewer_that_cannot_clip_shows_the_same_figure(drive, tmp_path):
+    driver = drive(named("line", "linear-regression"))
+    vector, bitmap = (export(driver, tmp_path / name, view="curve") for name in ("a.svg", "a.png"))
+    image = QImage(800, 600, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        QSvgRenderer(str(vector)).render(painter)
+    assert np.abs(samples_of(image) - samples_of(QImage(str(bitmap)))).max() < 60
+
+
+def test_the_preview_is_of_the_choice_and_the_size_is_kept(drive, tmp_path):
+    driver = drive(named("line", "linear-regression"))
+    exported = QImage(str(export(driver, tmp_path / "a.png", view="cost", size=(640, 400))))
+    driver.window.commands.actions["picture"].trigger()
+    dialog = shown(driver, PictureDialog)
+    assert dialog.order.size == (640, 400)
+    gaps = []
+    for view in ("curve", "cost"):
+        driver.pick(dialog.views, view)
+        driver.until(lambda: not dialog.preview.pixmap().isNull())
+        previewed = dialog.preview.pixmap().toImage()
+        gaps.append(np.abs(samples_of(previewed) - samples_of(exported)).mean())
+    assert gaps[0] > 20 and gaps[1] < 3
+    dialog.across.setValue(5)
+    assert dialog.preview.pixmap().isNull() and not dialog.save.isEnabled()

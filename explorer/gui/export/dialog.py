@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QPushButton,
 from explorer.data.errors import InputError
 from explorer.gui.export import formats
 from explorer.gui.export.formats import FORMATS, WINDOW, Order
+from explorer.gui.export.preview import Draw, Preview
 from explorer.gui.widgets import Picker, column, label, row
 from explorer.scene.scene import Scene
 
@@ -14,7 +15,7 @@ class PictureDialog(QDialog):
     save_wanted = Signal(object)  # an Order
     copy_wanted = Signal(object)
 
-    def __init__(self, window: QWidget, scene: Scene, order: Order) -> None:
+    def __init__(self, window: QWidget, scene: Scene, order: Order, draw: Draw) -> None:
         super().__init__(window)
         self.setWindowTitle("Export a picture")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -28,6 +29,7 @@ class PictureDialog(QDialog):
         self.across, self.down = (QSpinBox(maximum=formats.MOST_SIDE) for _ in range(2))
         self.scale = QDoubleSpinBox(minimum=formats.LEAST_SCALE, maximum=formats.MOST_SCALE)
         self.scale.setSingleStep(0.5)
+        self.preview = Preview(draw)
         self.summary = label("", "muted")
         self.summary.setWordWrap(True)
         self.copy, cancel, self.save = map(QPushButton, ("Copy", "Cancel", "Save…"))
@@ -44,10 +46,13 @@ class PictureDialog(QDialog):
         form.addRow("Format", self.formats)
         form.addRow("Size", row(self.across, label("×"), self.down, None))
         form.addRow("Scale", row(self.scale, None))
-        layout = column(form, self.summary, row(self.copy, None, cancel, self.save), spacing=10)
+        buttons = row(self.copy, None, cancel, self.save)
+        layout = row(
+            self.preview, column(form, self.summary, None, buttons, spacing=10), spacing=18
+        )
         layout.setContentsMargins(18, 16, 18, 14)
         self.setLayout(layout)
-        self.setMinimumWidth(380)
+        self.finished.connect(self.preview.stop)
         cancel.clicked.connect(self.reject)
         for button, signal in ((self.copy, self.copy_wanted), (self.save, self.save_wanted)):
             button.clicked.connect(self.accept)
@@ -80,6 +85,9 @@ class PictureDialog(QDialog):
             order.check(self._scene)
         except InputError as error:
             refusal = str(error)
+            self.preview.stop()
+        else:
+            self.preview.show_order(order)
         pixels = "{:,} × {:,} pixels".format(*order.pixels)
         vector = "The scale sets only how fine the shaded maps are."
         self.summary.setText(refusal or (vector if order.format == "svg" else pixels))

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from explorer.data.tables.write import points_csv
@@ -15,7 +16,7 @@ from explorer.engine.run import Run
 from explorer.engine.script import script
 from explorer.gui.export import shoot
 from explorer.gui.export.dialog import PictureDialog
-from explorer.gui.export.formats import USUAL_FIGURE, USUAL_SCALES, Order
+from explorer.gui.export.formats import USUAL_FIGURE, USUAL_SCALES, WINDOW, Order
 from explorer.gui.export.task import Task, Work, aside
 from explorer.gui.export.twin import twin_of
 from explorer.gui.files.dialogs import Wait, ask_where_to_save, suggested_name
@@ -35,6 +36,7 @@ class Exporter:
     def __init__(self, window: Window) -> None:
         self._window, self._session = window, window.session
         self._folder: Path | None = None  # where the last export went
+        self._size = USUAL_FIGURE  # of the last figure, so that a set of them match
         self._tasks: list[Task] = []
         window.closed.connect(self._cancel)
         window.destroyed.connect(self._cancel)
@@ -45,7 +47,10 @@ class Exporter:
 
     def ask_for(self, format: str) -> None:
         snapshot = self._snapshot()
-        dialog = PictureDialog(self._window, snapshot.scene, self._usual_order(format))
+        order = replace(self._usual_order(format), size=self._size)
+        dialog = PictureDialog(self._window, snapshot.scene, order, partial(self._draw, snapshot))
+        self._window.closed.connect(dialog.reject)
+        dialog.accepted.connect(lambda: self._keep_size(dialog.order))
         dialog.save_wanted.connect(partial(self._save_picture, snapshot))
         dialog.copy_wanted.connect(partial(self._copy_picture, snapshot))
         dialog.open()
@@ -93,10 +98,17 @@ class Exporter:
         assert view
         return Order(view.key, format, USUAL_FIGURE, USUAL_SCALES[format])
 
+    def _keep_size(self, order: Order) -> None:
+        if order.view != WINDOW:
+            self._size = order.size
+
+    def _draw(self, snapshot: Snapshot, order: Order) -> Work[QImage]:
+        with twin_of(snapshot.scene, order, snapshot.runs, self._window) as twin:
+            return (yield from shoot.image(twin, order))
+
     def _copy_picture(self, snapshot: Snapshot, order: Order) -> None:
         def work() -> Work[str]:
-            with twin_of(snapshot.scene, order, snapshot.runs, self._window) as twin:
-                QApplication.clipboard().setImage((yield from shoot.image(twin, order)))
+            QApplication.clipboard().setImage((yield from self._draw(snapshot, order)))
             return "Copied the picture."
 
         self._start("Drawing the picture…", work())

@@ -42,7 +42,8 @@ def _placed(widget: QWidget, at: QPoint, numbers: Iterator[int]) -> Iterator[str
     name = f"part{next(numbers)}"
     yield f'<g transform="translate({at.x()},{at.y()})" clip-path="url(#{name})">'
     box = f'<rect width="{widget.width()}" height="{widget.height()}"/>'
-    yield f'<clipPath id="{name}">{box}</clipPath>'
+    # Outside the defs, viewers that cannot clip would paint the box black.
+    yield f'<defs><clipPath id="{name}">{box}</clipPath></defs>'
     yield NAME.sub(rf"\1{name}-", _own_painting(widget))
     for child in widget.children():
         if isinstance(child, QWidget) and child.isVisible() and not child.isWindow():
