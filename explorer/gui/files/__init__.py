@@ -34,6 +34,7 @@ class Files(QObject):
         self.opening = Opening(window, self.documents, self.saving)
         self.recovery: Recovery | None = None  # until `start`, the window leaves no trace on disk
         self._asks_before_closing = False
+        self._lesson: str | None = None
         self._add_menu()
         self.documents.changed.connect(self._show_title)
         self._show_title()
@@ -61,6 +62,11 @@ class Files(QObject):
         elif work.data.notes:
             self._session.notified.emit(news := summary_of(work.data))
         self._offer_recovery(news)
+
+    def name_lesson(self, title: str | None) -> None:
+        """While a lesson has the window, the title is its own."""
+        self._lesson = title
+        self._show_title()
 
     def choose_columns(self) -> None:
         self.opening.choose_columns()
@@ -94,9 +100,10 @@ class Files(QObject):
         return self.saving.work_as_shown() if self.documents.unsaved else None
 
     def _show_title(self) -> None:
-        name = self.documents.name.replace("[*]", "[*][*]")  # Qt's place for the modified mark
+        name = f"Lesson: {self._lesson}" if self._lesson else self.documents.name
+        name = name.replace("[*]", "[*][*]")  # Qt's place for the modified mark
         self._window.setWindowTitle(f"{name}[*] – ML Explorer")
-        self._window.setWindowModified(self.documents.unsaved)
+        self._window.setWindowModified(self.documents.unsaved and not self._lesson)
 
     def _add_menu(self) -> None:
         add, menu = self._window.commands.add, self._window.commands.menus["file"]

@@ -66,6 +66,7 @@ class Lessons:
         if not self.steps:
             self._users_tool = self._window.data_card.view.tool.key, self._session.active_class
         self._title, self.steps = lesson.title, steps
+        self._window.files.name_lesson(self._title)
         self._leave_action.setEnabled(True)
         self.panel.show()
         self.go_to(0)
@@ -77,6 +78,7 @@ class Lessons:
             self.panel.hide()
             self.spotlight.aim(None)
             self._session.take_back()
+            self._window.files.name_lesson(None)
             self._pick_up(*self._users_tool)
 
     def turn(self, by: int) -> bool:
@@ -119,6 +121,8 @@ class Lessons:
         else:
             self.leave()
             self.open_gallery()
+            assert self.gallery
+            self.gallery.suggest_after(self._title)
 
     def _reveal(self, choice: int | None = None) -> None:
         """Does what the step asks for, or shows what it asked about."""

@@ -23,6 +23,7 @@ STYLE = """
 QListWidget {{ background: transparent; border: none; outline: none; }}
 QListWidget::item {{ border-radius: 8px; padding-top: 6px; color: {ink}; }}
 QListWidget::item:hover, QListWidget::item:selected {{ background: {chosen}; }}
+QListWidget::item:selected {{ color: {accent}; }}
 """
 
 
@@ -63,8 +64,13 @@ class Gallery(QDialog):
         THEME.changed.connect(self._restyle)
         self._restyle()
 
+    def suggest_after(self, title: str) -> None:
+        """Marks the lesson that follows, if one does, so that Enter opens it."""
+        titles = [lesson.title for lesson in self._lessons.values()]
+        self.tiles.setCurrentRow(titles.index(title) + 1 if title in titles[:-1] else -1)
+
     def _restyle(self) -> None:
-        inks = {ink: THEME.colour(ink).name() for ink in ("ink", "chosen")}
+        inks = {ink: THEME.colour(ink).name() for ink in ("ink", "chosen", "accent")}
         self.tiles.setStyleSheet(STYLE.format(**inks))
         for index in range(self.tiles.count()):
             self.tiles.item(index).setSizeHint(TILE * THEME.scale)

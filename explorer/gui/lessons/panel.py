@@ -25,6 +25,8 @@ QLabel[mark="right"] {{ color: {feasible}; }}
 QLabel[mark="wrong"] {{ color: {mistake}; }}
 """
 INKS = ("window", "accent", "card", "ink", "feasible", "mistake")
+EQUATION = re.compile(r"(?<!\S)\S+(?: [=←≥≤<>≈+−×·/] \S+)+")
+LONGEST_UNBROKEN = 30  # letters; a longer one might not fit on a line
 
 
 def paragraph(name: str = "") -> QLabel:
@@ -35,9 +37,14 @@ def paragraph(name: str = "") -> QLabel:
 
 
 def reflowed(text: str) -> str:
-    """A blank line starts a new one. No line ends inside an equation such as k = 3."""
+    """A blank line starts a new one. No line ends inside a short equation such as w + b < 0."""
     lines = (" ".join(part.split()) for part in re.split(r"\n\s*\n", text.strip()))
-    return re.sub(" ([=←≥≤<>≈]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", "\n".join(lines))
+    return EQUATION.sub(_unbroken, "\n".join(lines))
+
+
+def _unbroken(equation: re.Match[str]) -> str:
+    fits = len(equation[0]) <= LONGEST_UNBROKEN
+    return equation[0].replace(" ", "\N{NO-BREAK SPACE}") if fits else equation[0]
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:

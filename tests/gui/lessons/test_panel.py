@@ -11,6 +11,7 @@ from pytest import approx
 from explorer import cli
 from explorer.engine.goals import GoalMet
 from explorer.gui.lessons.covers import Thumbnail
+from explorer.gui.lessons.panel import reflowed
 from explorer.gui.theme import THEME
 from explorer.gui.tools import TOOLS
 from explorer.gui.views import LOWER_VIEWS, UPPER_VIEWS
@@ -183,3 +184,33 @@ def test_a_question_can_be_answered_and_left_by_keyboard(drive):
                 d.keys("Tab")
         d.keys("Space")
         assert (lessons.index, lessons.explained) == expected
+
+
+def test_the_title_names_what_is_on_screen(drive):
+    d = drive(named("blobs", "knn"))
+    d.click((0, 0))
+    own = d.window.windowTitle()
+    d.window.lessons.open("ridge")
+    assert d.window.windowTitle().startswith("Lesson: Ridge and weight decay")
+    assert not d.window.isWindowModified()
+    d.window.lessons.leave()
+    assert d.window.windowTitle() == own
+    assert d.window.isWindowModified()
+
+
+def test_lines_break_between_short_equations_and_inside_long_ones():
+    assert reflowed("so w₁ + b < 0 and k = 3").split(" ") == [
+        "so",
+        "\xa0".join(["w₁", "+", "b", "<", "0"]),
+        "and",
+        "\xa0".join("k=3"),
+    ]
+    long = " + ".join(["wx"] * 20)
+    assert reflowed(long) == long
+
+
+def test_finishing_offers_the_next_lesson(drive):
+    d, lessons = in_lesson(drive, "nearest-neighbour", 3)
+    d.tap(lessons.panel.next)
+    QTest.keyClick(lessons.gallery.tiles, Qt.Key.Key_Return)
+    assert lessons.panel.place.text().endswith("Choosing k")
