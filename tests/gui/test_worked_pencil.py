@@ -234,7 +234,7 @@ def test_the_network(read, source, optimizer):
 def test_the_vote(read, distance, order, weights):
     scene = named("overlap", "knn", distance=distance, weights=weights).viewed(query=(0.1, -0.2))
     p = read(scene)
-    agrees(np.linalg.norm(p["q"] - p["x₁"], order), p["d₁"])
+    agrees(np.linalg.norm(p["q"] - p["x"], order), p["d₁"])
     agrees(np.sort(np.linalg.norm(scene.data.x - [0.1, -0.2], order, axis=1))[:5], p["d"])
     labels = np.array(re.search(r"t = \((.*)\)", p.text)[1].split(", "))
     votes = 1 / p["d"] if weights == "distance" else np.ones(5)

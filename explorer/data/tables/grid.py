@@ -10,7 +10,7 @@ from explorer.data.tables.cells import is_missing_number, is_number
 from explorer.data.tables.delimited import Row
 from explorer.data.tables.header import Head, filled, is_comment
 from explorer.data.tables.limits import check_shape
-from explorer.data.tables.wording import counted, quoted
+from explorer.data.tables.wording import counted, located, quoted
 
 # A column is kept as a few long strings, each a run of cells joined by this character.
 # A string object for every cell would take twenty times the memory of the file.
@@ -63,7 +63,8 @@ def gather(rows: Iterable[Row], head: Head, aligned: bool) -> Grid:
     keep(chunk)
 
     for kind, lines in skipped.items():
-        grid.notes.append(f"Skipped {counted(len(lines), kind)}, starting at line {lines[0]}.")
+        where = located(len(lines), f"line {lines[0]}")
+        grid.notes.append(f"Skipped {counted(len(lines), kind)}, {where}.")
     for line, cells in footer:
         grid.notes.append(
             f"Skipped line {line}, under the data: {quoted(' '.join(cells).strip())}."
@@ -71,7 +72,7 @@ def gather(rows: Iterable[Row], head: Head, aligned: bool) -> Grid:
     if short:
         grid.notes.append(
             f"Took the last cells of {counted(len(short), 'short row')} as missing, "
-            f"starting at line {short[0]}."
+            f"{located(len(short), f'line {short[0]}')}."
         )
     return grid
 

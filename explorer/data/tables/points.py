@@ -19,7 +19,7 @@ from explorer.data.errors import InputError
 from explorer.data.tables.cells import folded
 from explorer.data.tables.classes import classes_of
 from explorer.data.tables.table import Column, Table
-from explorer.data.tables.wording import counted, listed, quoted
+from explorer.data.tables.wording import counted, listed, located, quoted
 from explorer.data.threshold import with_threshold
 
 ROLE_HEADER = "role"
@@ -136,7 +136,7 @@ def _check_choice(table: Table, choice: Choice, threshold: float | None) -> None
 def _check_numbers(table: Table, column: Column) -> None:
     if column.kind == "text":
         row = column.first_word
-        fix = "Correct it, or choose" if column.has_typos else "Choose"
+        fix = "Correct it in the original, or choose" if column.has_typos else "Choose"
         raise InputError(
             f"{quoted(column.cell(row))} on {table.place(row)} is not a number, which "
             f"{quoted(column.name)} needs here. {fix} other columns (--features, --target)."
@@ -159,10 +159,9 @@ def _complete_rows(table: Table, columns: Sequence[Column], notes: list[str]) ->
     if not rows.any():
         raise InputError(f"No rows are left: each lacks a value in {names}. Choose other columns.")
     if gappy:
-        notes.append(
-            f"Left out {counted(int((~rows).sum()), 'row')} with a missing value in {names}, "
-            f"starting at {table.place(int(np.argmin(rows)))}."
-        )
+        lost = int((~rows).sum())
+        where = located(lost, table.place(int(np.argmin(rows))))
+        notes.append(f"Left out {counted(lost, 'row')} with a missing value in {names}, {where}.")
     return rows
 
 

@@ -70,7 +70,8 @@ def _read_workbook(content: bytes, name: str, options: ReadOptions, progress: Pr
     table = assemble(name, rows, replace(options, separator=None, sheet=sheet.name), progress)
     notes = table.notes
     if options.sheet is None and len(sheet.all_names) > 1:
-        choice = f"Read the sheet {quoted(sheet.name)}, of {listed(sheet.all_names)} (--sheet)."
+        others = [other for other in sheet.all_names if other != sheet.name]
+        choice = f"Read the sheet {quoted(sheet.name)}, not {listed(others)} (--sheet)."
         notes = (choice, *notes)
     progress(1)
     return replace(table, notes=notes, sheet_names=sheet.all_names)

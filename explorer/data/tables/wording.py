@@ -13,5 +13,10 @@ def listed(texts: Sequence[str], most: int = 8) -> str:
     return f"{shown} and {len(texts) - most:,} more" if len(texts) > most else shown
 
 
+def located(count: int, first: str) -> str:
+    """Where that many things are, given the place of the first."""
+    return f"at {first}" if count == 1 else f"the first at {first}"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -46,7 +46,7 @@ def perceptron_step(moment: Moment) -> Sheet:
     sign = model.signs[example.row]
     numbers = [
         example.score(),
-        [given("s", sign), found("m", sign * example.scores[0]), Term("so it is added")],
+        [given("s", sign), found("m", sign * example.scores[0]), Term("so s x is added")],
         change("w", move.before, now.state.weights),
     ]
     return Sheet(step_title(now), example.notes(), list(map(Row, formulas, numbers)))

@@ -30,7 +30,7 @@ def vote(moment: Moment) -> Sheet:
     query, nearest = model.scaler.apply(np.vstack([x, model.data.x[ballot.rows[0]]]))
     gap = float(ballot.distances[0])
     digits = digits_for(float(np.abs(query).max()), gap)
-    measured = [given("q", query, digits), given("x₁", nearest, digits), found("d₁", gap)]
+    measured = [given("q", query, digits), given("nearest x", nearest, digits), found("d₁", gap)]
     # Points right on the query share the whole vote, equally.
     weight = "" if not model.by_distance else "/dᵢ" if gap else " [dᵢ = 0]"
     decide = _count if model.task is Task.CLASSIFY else _average

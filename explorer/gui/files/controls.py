@@ -92,6 +92,7 @@ class ColumnControls(QWidget):
         self._threshold_part = _titled(self.threshold)
         self.features = QListWidget()
         self.features.setUniformItemSizes(True)
+        self.features.setSpacing(3)
         self.features.setObjectName("columns")
         self.features.setAccessibleName("Features")
         self.features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

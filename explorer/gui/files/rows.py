@@ -70,7 +70,6 @@ class FirstRows(QTableView):
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
         self.setWordWrap(False)
-        self.setShowGrid(False)
         self.verticalHeader().setDefaultSectionSize(round(24 * THEME.scale))
         self.horizontalHeader().setResizeContentsPrecision(20)
         self.horizontalHeader().setMinimumSectionSize(76)
