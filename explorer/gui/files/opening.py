@@ -18,6 +18,7 @@ from explorer.gui.files.dialogs import Wait, ask_what_to_open
 from explorer.gui.files.document import Document, Documents, content_of
 from explorer.gui.files.home import usual_folder
 from explorer.gui.files.saving import Saving
+from explorer.gui.files.wording import summary_of
 from explorer.scene.file import is_scene_file, load_scene
 from explorer.scene.lessons import is_lesson
 from explorer.scene.scene import Scene
@@ -90,6 +91,7 @@ class Opening(QObject):
 
         def use(data: Dataset) -> None:
             self._session.start_over("choose columns", lambda scene: with_dataset(scene, data))
+            self._session.notified.emit(summary_of(data))
 
         ColumnsDialog(self._window, self._session.scene.data, use).open()
 
@@ -118,6 +120,7 @@ class Opening(QObject):
                 self.opened.emit(source.resolve())
             else:
                 self._show("paste", scene, Document(None), train=True)
+            self._session.notified.emit(summary_of(data))
 
         self.reader.cancel()
         ImportDialog(
