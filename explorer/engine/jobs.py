@@ -105,4 +105,6 @@ class Job:
             self.problem = str(problem)
         except Exception:
             self.fault = traceback.format_exc()
+        if not self.has_value:
+            self.value = None  # what it was lent while it worked
         self.done = True

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from explorer.data.dataset import Dataset, Role
 from explorer.engine.plane import Stage
 from explorer.engine.run import HEAVY_WORK, Position, Run
-from explorer.learn.model import Model, Record, State
+from explorer.learn.model import Model, Record, State, Trait
 from explorer.scene.scene import Scene
 from explorer.scene.view import Overlay
 
@@ -45,6 +45,13 @@ class Standing:
     def at_end(self) -> bool:
         return self.run.status is not None and self.step == self.run.head.step
 
+    @property
+    def has_answer(self) -> bool:
+        """False where a solver found none, so that the weights are only where it began."""
+        scene = self.run.scene
+        unsolved = scene.has(Trait.STEPS) and not scene.has_timeline and self.step == 0
+        return not (self.run.problem or unsolved)
+
     def records(self) -> list[Record]:
         return self.run.history.until(self.step)
 
@@ -75,10 +82,14 @@ class Moment:
         return bool(self.standings) and not self.now.run.problem
 
     @property
+    def has_answer(self) -> bool:
+        return self.has_model and self.now.has_answer
+
+    @property
     def pins(self) -> list[tuple[str, Standing]]:
         """Each pinned run that has a result, with its ink."""
         pinned = enumerate(self.standings[1:])
-        return [(f"pin{index}", pin) for index, pin in pinned if not pin.run.problem]
+        return [(f"pin{index}", pin) for index, pin in pinned if pin.has_answer]
 
     @property
     def large(self) -> bool:

@@ -39,6 +39,8 @@ class Picture(Generic[T]):
         return moment.standings, moment.stage, view.overlays, view.angle
 
     def can_make(self, moment: Moment) -> bool:
+        if self.follows is Follows.STEP:
+            return moment.has_answer
         return self.follows is Follows.DATA or moment.has_model
 
     def is_heavy(self, moment: Moment) -> bool:

@@ -45,7 +45,7 @@ def result(end: Standing, queries: Table | None = None) -> dict[str, Any]:
             outcome = Outcome(outcome.status, outcome.sentences + end.model.remarks())
         except NoResult as problem:
             outcome = Outcome(Status.NO_RESULT, [str(problem)])
-    if queries is not None and outcome.status is not Status.NO_RESULT:
+    if queries is not None and end.has_answer and outcome.status is not Status.NO_RESULT:
         learned["predicted"] = _predictions(end, queries)
     message = " ".join([*outcome.sentences, *data.notes])
     printed |= {"status": outcome.status.value, "steps": end.step, "message": message}
@@ -74,6 +74,8 @@ def _predictions(end: Standing, table: Table) -> dict[str, Any]:
 def _learned(end: Standing) -> dict[str, Any]:
     model, state = end.model, end.state
     learned = model.results(state)
+    if not end.has_answer:
+        return {key: value for key, value in learned.items() if key not in ("weights", "bias")}
     if isinstance(model, Descent):
         learned |= {"cost": model.cost(state, Role.TRAIN), "penalty": model.penalty_paid(state)}
         if LEARNING_RATE in model.settings.applicable():

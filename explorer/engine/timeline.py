@@ -42,7 +42,9 @@ class Timeline:
 
     def seek(self, goal: int, seconds: float) -> None:
         """Moves `positions` as near to the goal as the time allows."""
-        deadline = perf_counter() + seconds
+        deadline, asked = perf_counter() + seconds, goal
+        if resume := self.runs[0].scene.resume:
+            goal = max(goal, resume.step)  # the pins wait where the timeline begins
         while behind := [run for run in self.runs if not run.knows(run.step_for(goal))]:
             laggard = min(behind, key=lambda run: (run.built, run.head.step))
             share = min(deadline, perf_counter() + seconds / len(behind))
@@ -57,7 +59,7 @@ class Timeline:
         positions = [run.position(run.step_for(step), deadline) for run in self.runs]
         if None not in positions:
             self.positions = tuple(position for position in positions if position)
-            self._goal_reached = goal if step == goal else None
+            self._goal_reached = asked if step == goal else None
 
     def needs_look_ahead(self) -> list[Run]:
         """Runs that have yet to reach their horizon, or to learn whether they end right there."""

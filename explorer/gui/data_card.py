@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from explorer.engine.engine import Frame
 from explorer.engine.picture import Picture
 from explorer.engine.pictures.figures import Ending, Figures, Remarks
-from explorer.engine.shapes import Phrase
+from explorer.engine.shapes import Phrase, invite
 from explorer.gui.cards import Card
 from explorer.gui.class_chips import ClassChips, coloured_classes
 from explorer.gui.session import Session
@@ -101,7 +101,9 @@ class DataCard(Card):
         self.hint.say([Phrase(HINT, "accent", bold=True)] if show_hint else [])
         self.hint.setVisible(bool(show_hint))
         self.figures.say(numbers.phrases if numbers else working)
-        self.status.say(status_phrases(frame))
+        at_start = frame.progress and frame.progress.step == 0 < frame.progress.last
+        waiting = self.hinting and at_start and not self.session.playing
+        self.status.say([invite("Press Space to train.")] * bool(waiting) + status_phrases(frame))
         # The two share three lines, so the plot above them keeps its size.
         spare_line = not self.legend.fits_one_line() and self.status.fits_one_line()
         self.legend.set_lines(1 + spare_line)

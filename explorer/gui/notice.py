@@ -20,6 +20,7 @@ class Notice(QFrame):
         self.words.setWordWrap(True)
         self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.offer = QPushButton()
+        self.offer.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._accept: Callable[[], object] | None = None
         self.offer.clicked.connect(self._accepted)
         close = Button("", "close", "Dismiss")

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from explorer.gui.window import Window
 
 SIZE_AT_SCALE_ONE = (1040, 610)  # the least that the views need once the controls are gone
+KEYS = "Esc leaves, F4 shows the controls, and Page Down goes on."
 GESTURES = {
     "Go round the controls": "Tab",
     "Move the plot’s cursor": "Arrows",
@@ -51,9 +52,11 @@ class Presentation:
             width, height = SIZE_AT_SCALE_ONE
             THEME.set_scale(max(1.2, min(screen.width() / width, screen.height() / height, 2)))
             window.showFullScreen()
-            window.notice.tell("Esc leaves, F4 shows the controls, and Page Down goes on.")
+            window.notice.tell(KEYS)
         else:
             THEME.set_scale(1)
+            if window.notice.words.text() == KEYS:
+                window.notice.hide()
             window.setWindowState(self._usual_state)
 
     def _toggle_controls(self) -> None:

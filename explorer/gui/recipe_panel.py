@@ -174,8 +174,6 @@ class RecipePanel(QFrame):
         for widget in self._order:
             self._list.removeWidget(widget)
             if widget not in order:
-                if widget.isAncestorOf(self.window().focusWidget()):
-                    self.window().setFocus()
                 widget.hide()
         for place, widget in enumerate(order):
             self._list.insertWidget(place, widget)

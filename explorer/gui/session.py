@@ -172,7 +172,7 @@ class Session(QObject):
         return reached if is_usable else self.scene.resume
 
     def _restore(self, scene: Scene) -> None:
-        if len(scene.data) != len(self.scene.data):
+        if not _holds_same_points(scene.data, self.scene.data):
             self.hovered = self.selected = NO_ROWS
             self.lit_changed.emit()
         self.scene = scene
@@ -180,6 +180,11 @@ class Session(QObject):
         self.active_class = min(self.active_class, len(scene.data.class_names) - 1)
         self.edited.emit()
         self.changed.emit()
+
+
+def _holds_same_points(a: Dataset, b: Dataset) -> bool:
+    """So that a row's number still means the point that it did, wherever that has moved."""
+    return (len(a), a.name, a.task, a.sample) == (len(b), b.name, b.task, b.sample)
 
 
 class _Edit(QUndoCommand):

@@ -38,6 +38,7 @@ from explorer.scene.sources import with_task
 
 TASKS = {Task.CLASSIFY: "Classify", Task.REGRESS: "Regress", Task.PROJECT: "Project and cluster"}
 GAP = 8
+ROOMY_WIDTH = 1160  # below this, the top bar gives up words so as to keep its menus
 
 
 class Panel(Protocol):
@@ -100,9 +101,8 @@ class Window(QMainWindow):
             button.setCheckable(True)
             button.clicked.connect(partial(self._pick_task, task))
         self.menu_bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.top_row = row(
-            label("ML Explorer ", "title"), *self.tasks.values(), None, self.menu_bar, None
-        )
+        self.wordmark = label("ML Explorer ", "title")
+        self.top_row = row(self.wordmark, *self.tasks.values(), None, self.menu_bar, None)
         self.top_row.setContentsMargins(4, 0, 0, 0)
         self.top_bar, self.middle, self.side = QWidget(), QWidget(), QWidget()
         self.top_bar.setLayout(self.top_row)
@@ -123,7 +123,7 @@ class Window(QMainWindow):
         centre = QWidget()
         centre.setLayout(page)
         self.setCentralWidget(centre)
-        self.setMinimumSize(1000, 600)
+        self.setMinimumSize(940, 500)
 
     def _add_top_buttons(self) -> None:
         actions = self.commands.actions
@@ -132,10 +132,14 @@ class Window(QMainWindow):
         export = Button("Export", "export", "Pictures, animations, tables and code")
         export.setMenu(self.exports.menu)
         export.setPopupMode(Button.ToolButtonPopupMode.InstantPopup)
-        self.top_row.addWidget(Button.for_action(actions["lessons"], "lessons", "Lessons"))
-        self.top_row.addWidget(Button.for_action(actions["open"], "open", "Open"))
-        self.top_row.addWidget(export)
-        self.top_row.addWidget(Button.for_action(actions["present"], "present", "Present"))
+        self._top_buttons = [
+            Button.for_action(actions["lessons"], "lessons", "Lessons"),
+            Button.for_action(actions["open"], "open", "Open"),
+            export,
+            Button.for_action(actions["present"], "present", "Present"),
+        ]
+        for button in self._top_buttons:
+            self.top_row.addWidget(button)
 
     @property
     def views(self) -> list[View]:
@@ -204,11 +208,26 @@ class Window(QMainWindow):
             return True
         return super().event(event)
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Qt would hand a vanished control's focus to some button, and Space would press that."""
+        focused, plot = self.focusWidget(), self.data_card.view
+        if focused and not (focused.isVisible() and focused.isEnabled()):
+            (plot if plot.isVisible() else self).setFocus()
+            return True
+        return super().focusNextPrevChild(forward)
+
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self.data_card.view.setFocus()
+        if self.data_card.view.isVisible():
+            self.data_card.view.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.notice.place()
+        roomy, styles = self.width() >= ROOMY_WIDTH, Qt.ToolButtonStyle
+        self.wordmark.setVisible(roomy)
+        for button in self._top_buttons[1:]:
+            button.setToolButtonStyle(
+                styles.ToolButtonTextBesideIcon if roomy else styles.ToolButtonIconOnly
+            )
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.may_close():

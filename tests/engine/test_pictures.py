@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 from explorer.data.dataset import Role
 from explorer.engine.pictures.cost_surface import CostSurface, Optimum
@@ -124,17 +125,14 @@ def test_units_have_no_maps_where_the_data_view_plots_the_target():
     assert not drawing_of(scene, NetworkDiagram(300, 200, VIEWPORT.box)).named("unit")
 
 
-def test_ridge_stays_on_one_side_of_the_likelihoods_peak():
-    scene = named("sine", "linear-regression", optimizer="direct", degree=3)
-    x, t = scene.data.x[:, 0], scene.data.t
-    least = np.mean((np.polyval(np.polyfit(x, t, 3), x) - t) ** 2)
-    for strength in np.geomspace(0.01, 1, 8):
-        drawing = drawing_of(scene.with_setting("l2", strength), Likelihood())
-        away, height = drawing.named("now")[0].xy[0]
-        assert away > 0
-        assert height == pytest.approx(
-            -len(t) / 2 * (np.log(2 * np.pi * least) + 1 + away**2 / least)
-        )
+def test_the_likelihood_is_the_product_of_the_densities_that_the_data_view_draws():
+    scene = named("sine", "linear-regression", optimizer="gd").with_start([0.3, -0.4])
+    residuals = scene.data.t - (0.3 - 0.4 * scene.data.x[:, 0])
+    drawing = drawing_of(scene, Likelihood())
+    away, height = drawing.named("now")[0].xy[0]
+    assert height == pytest.approx(norm.logpdf(residuals, 0, np.mean(residuals**2) ** 0.5).sum())
+    (path,) = drawing.named("likelihood")[0].paths
+    assert np.interp(away, *path.T) == pytest.approx(height, rel=1e-2)
 
 
 def test_an_exact_direct_fit_has_no_path_and_no_digits_of_rounding():

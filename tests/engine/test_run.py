@@ -91,3 +91,11 @@ def test_the_usual_pace_takes_about_five_seconds_over_the_movement_then_hurries(
     seconds = 1 / np.array(speeds)
     assert seconds[:eventful].sum() == pytest.approx(5)
     assert seconds[eventful:].sum() < 9
+
+
+def test_pins_wait_at_the_resume_point():
+    scene = named("line").pinned()
+    timeline = Timeline(replace(scene, resume=Resume(20, run_to(scene, 20).state)))
+    while not timeline.is_at(3):
+        timeline.seek(3, 0)
+    assert [position.step for position in timeline.positions] == [20, 20]

@@ -146,3 +146,10 @@ def test_the_keyboard_drags_the_weights_too(drive):
     goal = window.upper.box.centre + window.upper.viewport.pixel * [14, 0]
     QTest.keyClick(window.upper, Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
     assert window.scene.start == pytest.approx(goal[::-1])
+
+
+def test_space_still_plays_after_the_focused_view_is_hidden(drive):
+    window = drive(named("blobs", steps=9))
+    window.tap(window.window.upper_card.maximize)
+    window.settle()
+    assert not isinstance(window.window.focusWidget(), QAbstractButton)

@@ -210,8 +210,8 @@ def test_the_likelihood_is_that_of_gaussian_noise(drive):
     window.tab("likelihood")
     window.settle()
     x, t = window.scene.data.x[:, 0], window.scene.data.t
-    variance = np.mean((np.polyval(np.polyfit(x, t, 1), x) - t) ** 2)
     residuals = t - np.polyval(weights(window)[::-1], x)
+    variance = np.mean(residuals**2)
     expected = np.sum(-0.5 * np.log(2 * np.pi * variance) - residuals**2 / (2 * variance))
     across, height = window.shapes("now", window.lower)[0].xy[0]
     assert height == pytest.approx(expected)
@@ -262,3 +262,10 @@ def test_the_printed_equation_reproduces_the_curve_even_for_years(drive):
         formula = formula.replace(old, new)
     expected = np.polynomial.Polynomial.fit(years, t, 3)(years)
     assert eval(formula, {"x": years}) == pytest.approx(expected, abs=2e-3)
+
+
+def test_an_infeasible_program_shows_no_classifier(drive):
+    window = drive(named("xor-gate", optimizer="lp"))
+    assert window.shapes("singled out") and not window.shapes("regions") + window.shapes("mistakes")
+    assert not window.window.data_card.figures.text()
+    assert not {"weights", "train"} & result(run_to(window.scene)).keys()

@@ -51,7 +51,7 @@ class Rings(Picture[Drawing]):
         if moment.data.task is Task.CLASSIFY and len(wrong := _wrong_rows(moment)):
             if len(wrong) <= MOST_RINGS:
                 shapes.append(
-                    Dots(xy[wrong], 1.25 * size + 5, "ring", ink="mistake", name="mistakes")
+                    Dots(xy[wrong], 1.6 * size + 1, "ring", ink="mistake", name="mistakes")
                 )
                 caption += keyed("○", "mistake", counted(len(wrong), "mistake"))
             else:
@@ -93,7 +93,7 @@ class WeightMarks(Picture[Drawing]):
         return super().subject(moment), moment.now.at_end
 
     def can_make(self, moment: Moment) -> bool:
-        return moment.has_model and moment.scene.has(Trait.WEIGHTS) and moment.scene.is_flat
+        return moment.has_answer and moment.scene.has(Trait.WEIGHTS) and moment.scene.is_flat
 
     def is_heavy(self, moment: Moment) -> bool:
         return False

@@ -56,5 +56,5 @@ def _legend(moment: Moment) -> list[Phrase]:
             if count := len(data.rows(role)):
                 legend += keyed(glyph, "ink", f"{ROLE_TITLES[role]}\N{NO-BREAK SPACE}{count:,}")
     if not moment.scene.is_flat:
-        legend.append(Phrase(f"The model uses all {data.dimensions} inputs.  "))
+        legend.append(Phrase(f"The model uses {data.dimensions} inputs.  "))
     return legend

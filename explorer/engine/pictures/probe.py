@@ -85,7 +85,7 @@ class Probe(Picture[Drawing]):
     place: XY | None
 
     def can_make(self, moment: Moment) -> bool:
-        return moment.has_model and moment.data.task is not Task.PROJECT
+        return moment.has_answer and moment.data.task is not Task.PROJECT
 
     def is_heavy(self, moment: Moment) -> bool:
         return moment.now.model.slow or (moment.large and moment.scene.has(Trait.NEIGHBOURS))

@@ -35,7 +35,7 @@ class Regions(Picture[Drawing]):
 
     def can_make(self, moment: Moment) -> bool:
         has_regions = moment.data.task is not Task.PROJECT or moment.scene.has(Trait.CLUSTERS)
-        return moment.has_model and moment.scene.is_flat and has_regions
+        return moment.has_answer and moment.scene.is_flat and has_regions
 
     def is_heavy(self, moment: Moment) -> bool:
         return moment.now.model.slow or (moment.scene.has(Trait.NEIGHBOURS) and moment.large)
