@@ -73,9 +73,7 @@ class Engine:
         timeline, stage = self._timeline, self._stage
         assert timeline and stage
         if is_new or not self._is_making_a_step():
-            self._seek(
-                timeline, goal, request.budget, began + (PATIENCE if is_new else request.budget)
-            )
+            self._seek(timeline, goal, request, began + (PATIENCE if is_new else request.budget))
         fresh = self._commission(request.pictures, Moment(scene, stage, self._standings))
         self._work(fresh, began + PATIENCE, lambda job: job.value is not None)
         self._work(self._unfinished(request.playing), began + request.budget, lambda job: False)
@@ -103,9 +101,10 @@ class Engine:
             for picture, _, job in self._commissions.values()
         )
 
-    def _seek(self, timeline: Timeline, goal: int, budget: float, deadline: float) -> None:
+    def _seek(self, timeline: Timeline, goal: int, request: Request, deadline: float) -> None:
         if not timeline.is_at(goal):
-            self._train(timeline, partial(timeline.seek, goal, budget), deadline + budget)
+            seek = partial(timeline.seek, goal, request.budget, steadily=not request.playing)
+            self._train(timeline, seek, deadline + request.budget)
         positions = timeline.positions or ()
         if [p.step for p in positions] != [standing.step for standing in self._standings]:
             self._standings = tuple(map(Standing, timeline.runs, positions))

@@ -40,8 +40,12 @@ class Timeline:
     def is_at(self, goal: int) -> bool:
         return self._goal_reached == goal
 
-    def seek(self, goal: int, seconds: float) -> None:
-        """Moves `positions` as near to the goal as the time allows."""
+    def seek(self, goal: int, seconds: float, steadily: bool = False) -> None:
+        """Moves `positions` as near to the goal as the time allows.
+
+        `steadily` stops short only at round steps, so that the steps reached after each of a
+        drag's edits are the same, and the picture does not shake.
+        """
         deadline, asked = perf_counter() + seconds, goal
         if resume := self.runs[0].scene.resume:
             goal = max(goal, resume.step)  # the pins wait where the timeline begins
@@ -54,6 +58,9 @@ class Timeline:
         if not all(run.built and (run.status or run.scene.has_timeline) for run in self.runs):
             return
         step = min([goal, *(run.head.step for run in self.runs if not run.knows(goal))])
+        if steadily and step < goal:
+            shown = self.positions[0].step if self.positions else self.runs[0].history.first_step
+            step = max(_rounded_down(step), min(shown, step))
         # A run that is ahead of the laggard must be replayed, which gets time of its own.
         deadline = perf_counter() + seconds
         positions = [run.position(run.step_for(step), deadline) for run in self.runs]
@@ -85,6 +92,12 @@ class Timeline:
             end_known=all(run.status for run in runs),
             eventful=max(_eventful_steps(run) for run in runs),
         )
+
+
+def _rounded_down(step: int) -> int:
+    """To 0, 1, 10, 100, 1,000, and from there to one significant digit."""
+    unit: int = 10 ** (len(str(step)) - 1)
+    return step // unit * unit if step >= 1000 else min(step, unit)
 
 
 def _eventful_steps(run: Run) -> int:

@@ -87,3 +87,8 @@ def test_an_export_reads_back_the_same(seed):
     assert np.array_equal(back.x, data.x)
     assert np.array_equal(back.roles, data.roles)
     assert [back.class_names[n] for n in back.labels] == [data.class_names[n] for n in data.labels]
+
+
+def test_a_column_too_small_to_square_is_refused():
+    with pytest.raises(InputError, match="too small"):
+        load("x,t\n1e-200,a\n3e-200,b\n", target="t")

@@ -99,3 +99,11 @@ def test_pins_wait_at_the_resume_point():
     while not timeline.is_at(3):
         timeline.seek(3, 0)
     assert [position.step for position in timeline.positions] == [20, 20]
+
+
+def test_catching_up_steadily_shows_round_steps_and_then_the_goal():
+    timeline, shown = Timeline(SCENES["sgd"]), []
+    while not timeline.is_at(1234):
+        timeline.seek(1234, 0, steadily=True)
+        shown += [timeline.positions[0].step] if timeline.positions else []
+    assert shown == sorted(shown) and set(shown) <= {0, 1, 10, 100, 1000, 1234}

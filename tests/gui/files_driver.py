@@ -50,5 +50,5 @@ def entries(menu):
 
 
 def told(driver):
-    notice = driver.window.notice
-    return notice.words.text() if notice.isVisible() else ""
+    """The last notice, whether or not it has faded by now."""
+    return driver.window.notice.words.text()

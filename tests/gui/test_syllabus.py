@@ -95,7 +95,7 @@ def test_a_tuning_curve_shows_what_adopting_each_value_gives(drive, key):
         assert validation == pytest.approx(adopted["validation"]["mse"])
 
 
-@pytest.mark.parametrize("view", ["margins", "confusion", "slice", "globe"])
+@pytest.mark.parametrize("view", ["margins", "confusion", "cost", "slice", "globe"])
 def test_hovering_a_point_lights_it_in_the_other_views(drive, view):
     window = drive(named("blobs", steps=3))
     other = window.tab(view)

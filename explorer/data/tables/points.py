@@ -148,6 +148,11 @@ def _check_numbers(table: Table, column: Column) -> None:
             f"{quoted(column.name)} is {column.cell(row)} on {table.place(row)}, but numbers must "
             f"lie within ±{MAX_MAGNITUDE:g}. Correct it, or leave the cell empty."
         )
+    if 0 < np.nanmax(np.abs(column.numbers), initial=0) < 1 / MAX_MAGNITUDE:
+        raise InputError(
+            f"Every number in {quoted(column.name)} is within ±{1 / MAX_MAGNITUDE:g}, too small "
+            "to square. Give it in a smaller unit."
+        )
 
 
 def _complete_rows(table: Table, columns: Sequence[Column], notes: list[str]) -> Mask:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.data.arrays import Floats, Ints
+from explorer.data.dataset import Task
 from explorer.engine.contours import contours
 from explorer.engine.half_planes import violations
+from explorer.engine.links import Walls
 from explorer.engine.moment import Moment
 from explorer.engine.picture import Follows, Picture
 from explorer.engine.pictures.tints import depth_codes
@@ -47,7 +49,8 @@ class CostSurface(PlanePicture):
             lattice = self.viewport.lattice(side)
             heights = yield from _costs(model, plane, lattice, rows)
             heights += _penalties(model, plane, lattice)
-            yield Drawing(_relief(heights, lattice), _caption(model, plane, rows), payload=heights)
+            caption, links = _caption(model, plane, rows), _walls(model, plane)
+            yield Drawing(_relief(heights, lattice), caption, links=links, payload=heights)
 
     def _plateaus(self, model: LinearClassifier, plane: WeightPlane) -> Drawing:
         rows = sample(len(model.train), MOST_POINTS)
@@ -58,7 +61,16 @@ class CostSurface(PlanePicture):
         heights = wrong + _penalties(model, plane, self.viewport)
         codes = depth_codes(heights / (heights.max() or 1))
         surface = Raster(codes, self.viewport.box, "depth", name="surface")
-        return Drawing([surface], _caption(model, plane, rows), payload=heights)
+        return Drawing(
+            [surface], _caption(model, plane, rows), links=_walls(model, plane), payload=heights
+        )
+
+
+def _walls(model: Linear, plane: WeightPlane) -> Walls:
+    """The weights that put each point on the boundary or, in a regression, on the fit."""
+    lines, regress = plane.restrict(model.design), model.task is Task.REGRESS
+    lines[:, 2] -= model.targets if regress else model.boundary
+    return Walls(model.train, model.data.labels[model.train] * (not regress), lines)
 
 
 def _passes(model: Linear) -> list[tuple[int, Ints]]:

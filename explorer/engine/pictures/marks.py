@@ -107,7 +107,9 @@ class WeightMarks(Picture[Drawing]):
         is_straight = scene.data.task is Task.CLASSIFY and scene.settings[DEGREE] == 1
         if is_straight and moment.shows(Overlay.NORMAL):
             shapes += self._vectors(now)
-        yield Drawing(shapes, payload=now)
+        has_class_vectors = any(shape.name == "class vector" for shape in shapes)
+        caption = keyed("→", "ink", "each class’s weights") if has_class_vectors else []
+        yield Drawing(shapes, caption, payload=now)
 
     def _vectors(self, now: Standing) -> list[Shape]:
         model = now.model_as(Linear)
