@@ -142,12 +142,16 @@ class TabbedCard(Card):
         measure, tab = self.fontMetrics().horizontalAdvance, self.tabs[kinds[0].key]
         padding = tab.sizeHint().width() - measure(tab.text())
         room = self.width() - self.maximize.sizeHint().width() - 22
-        needed = sum(measure(kind.title) + padding for kind in kinds if len(kinds) > 1)
-        for kind in kinds:
-            self.tabs[kind.key].setText(
-                kind.title if needed <= room else kind.title.split()[-1].capitalize()
-            )
-        return needed + 1.05 * measure(title) <= room
+        texts = {kind.key: kind.title for kind in kinds}
+
+        def needed() -> int:
+            return sum(measure(text) + padding for text in texts.values() if len(texts) > 1)
+
+        for key in sorted(texts, key=lambda key: -measure(texts[key])):
+            if needed() > room:
+                texts[key] = texts[key].split()[-1].capitalize()
+            self.tabs[key].setText(texts[key])
+        return needed() + 1.05 * measure(title) <= room
 
     def _view_of(self, kind: type[View]) -> View:
         if kind not in self._views:

@@ -124,12 +124,10 @@ def status_phrases(frame: Frame) -> list[Phrase]:
         phrases.append(Phrase(numbers.trend + " ", "ink"))
     phrases += [Phrase(remark + " ") for remark in frame.get(Remarks) or []]
     if numbers and numbers.equation:
-        is_short = len("".join(phrase.text for phrase in phrases)) < 90
-        phrases.append(
-            Phrase(
-                "\n" * (is_short and bool(phrases)) + _in_terms(numbers.equation), "ink", bold=True
-            )
-        )
+        # On a line of its own where there is room, so that it stays put as the sentences change.
+        said = "".join(phrase.text for phrase in phrases)
+        gap = "\n" if len(said) < 90 and (said or frame.scene.is_iterative) else ""
+        phrases.append(Phrase(gap + _in_terms(numbers.equation), "ink", bold=True))
     return phrases
 
 

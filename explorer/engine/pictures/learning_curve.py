@@ -73,7 +73,7 @@ class LearningCurve(Picture[Drawing]):
         for title, extra in extras.items():
             caption += keyed("—", extra.ink, title)
         chart = Chart(
-            box.zoomed(np.array([1.05, 1.05]), box.centre),
+            box.zoomed(np.array([1.06, 1.12]), box.centre),
             "examples seen" if by_examples else "step",
             now.model.cost_name,
             across_ticks=whole_ticks(left, right) if right <= 20 else None,
