@@ -87,11 +87,3 @@ def run(window: Window) -> Scene:
     finally:
         sys.excepthook = usual_hook
     return window.session.scene
-
-
-def settle(window: Window) -> None:
-    """Waits until the window shows all that there is to show. Its run must be paused, or end."""
-    QApplication.processEvents()
-    while not window.idle:
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        QApplication.processEvents()

@@ -123,8 +123,9 @@ class NumberControl(TypedControl):
         layout = self.layout()
         assert layout
         layout.addWidget(self.slider)
-        if setting.word:
-            self.heading.insertWidget(1, self.word)
+        self.heading.insertWidget(1, self.word)
+        if not setting.word:
+            self.word.hide()
 
     def show_rates(self, automatic: float, limit: float | None) -> None:
         if (automatic, limit) != (self._automatic, self._limit):

@@ -3,6 +3,7 @@
 python -m tests.gui.monkey SEED ACTIONS
 """
 
+import faulthandler
 import os
 import random
 import resource
@@ -14,7 +15,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QSize, Qt, qInstallMessageHandler
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QFileDialog
 
@@ -219,6 +220,8 @@ class Monkey:
         while top := QApplication.activePopupWidget() or QApplication.activeModalWidget():
             top.reject() if isinstance(top, QDialog) else top.close()
             QApplication.processEvents()
+        # The app's own event loop would do this; processEvents does not.
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.session.set_playing(False)
         self._cut_down()
         self.driver.settle()
@@ -286,12 +289,27 @@ class Monkey:
                     self.rest()
             self.rest()
         except BaseException:
+            scene, frame = self.session.scene, self.session.frame
+            print(*self.log[-25:], sep="\n", file=sys.stderr)
             print(
-                "\n".join(self.log[-25:]),
-                self.session.scene.model,
-                self.session.scene.chosen,
+                scene.data.name,
+                scene.data.class_counts,
+                scene.model,
+                scene.chosen,
+                scene.pins,
+                scene.step,
+                scene.view,
                 file=sys.stderr,
             )
+            print(
+                frame.progress,
+                frame.pending,
+                frame.problem,
+                frame.arrived,
+                frame.busy,
+                file=sys.stderr,
+            )
+            faulthandler.dump_traceback(sys.__stderr__)
             raise
         finally:
             THEME.set_scheme(Qt.ColorScheme.Unknown)

@@ -269,3 +269,18 @@ def test_an_infeasible_program_shows_no_classifier(drive):
     assert window.shapes("singled out") and not window.shapes("regions") + window.shapes("mistakes")
     assert not window.window.data_card.figures.text()
     assert not {"weights", "train"} & result(run_to(window.scene)).keys()
+
+
+@pytest.mark.parametrize("model", MODELS.values(), ids=list(MODELS))
+def test_every_view_comes_to_rest_when_there_is_no_result(drive, model):
+    scene = named(SOURCES[model.task][0], model.name, size=12)
+    window = drive(scene.configured({"steps": 3} if "steps" in scene.settings.declared else {}))
+    for kind in (*UPPER_VIEWS, *LOWER_VIEWS):
+        if kind.applies(scene):
+            view = window.tab(kind.key)
+            window.settle()
+            window.keys("Ctrl+A")
+            window.keys("Del")
+            window.settle()
+            assert window.frame.problem and not view.drawings
+            window.keys("Ctrl+Z")

@@ -58,7 +58,7 @@ class GlobeView(View):
         aiming: list[Picture[Any]] = [GlobeAim(), Feasibility()]
         if not (bearing := self.bearing):
             return aiming
-        self.set_chart(self._chart(bearing))
+        self.set_chart(_chart(bearing))  # now, since the shading is asked for in its pixels
         layers = Globe(self.fine_viewport, bearing.rotation), GlobeRegion(bearing.rotation)
         return [*aiming, *layers, GlobePath(self.viewport, bearing.rotation)]
 
@@ -69,8 +69,8 @@ class GlobeView(View):
             self.session.look(self.session.scene.view.with_camera(AIMED, (*aim.rotation, aim.zoom)))
         super().show_frame(frame)
 
-    def _chart(self, bearing: Bearing) -> Chart:
-        return Chart(Box.about(np.zeros(2), 2.04 / bearing.zoom, 2.04 / bearing.zoom), ratio=1)
+    def chart_to_show(self) -> Chart | None:
+        return _chart(self.bearing) if self.bearing else None
 
     def caption(self) -> list[Phrase]:
         phrases = verdict(self.frame.get(Feasibility) if self.frame else None)
@@ -100,3 +100,7 @@ class GlobeView(View):
     def zoom(self, factor: float, pivot: Floats) -> None:
         if bearing := self.bearing:
             self.set_camera((*bearing.rotation, min(max(bearing.zoom / factor, 1), MOST_ZOOM)))
+
+
+def _chart(bearing: Bearing) -> Chart:
+    return Chart(Box.about(np.zeros(2), 2.04 / bearing.zoom, 2.04 / bearing.zoom), ratio=1)
