@@ -49,9 +49,12 @@ class Bowl:
         rounding = 16 * EPSILON * (target + error * self.narrowness)
         return min(max(VANISHED * error, rounding), NEVER_VANISHED * error)
 
+    def slopes_along_a_feature(self, gradients: Floats, tolerance: float) -> bool:
+        return bool((np.abs(gradients) > tolerance * self._column_sizes).any())
+
     def is_level(self, gradients: Floats, tolerance: float) -> bool:
         """Judged along each feature and in the round basis, so units and origin don't matter."""
-        if (np.abs(gradients) > tolerance * self._column_sizes).any():
+        if self.slopes_along_a_feature(gradients, tolerance):
             return False
         return bool(np.linalg.norm(gradients @ self.whitening) <= tolerance)
 

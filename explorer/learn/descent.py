@@ -9,7 +9,7 @@ from explorer.data.arrays import Floats
 from explorer.data.dataset import Task
 from explorer.learn import diagnosis
 from explorer.learn.batches import Batches
-from explorer.learn.bowl import Bowl
+from explorer.learn.bowl import NEVER_VANISHED, Bowl
 from explorer.learn.model import Move, Outcome, Record, State, Status
 from explorer.learn.optimizers import MOMENTUM, OPTIMIZERS, PLAIN
 from explorer.learn.penalty import Penalty
@@ -130,6 +130,11 @@ class Descent(Scorer):
     def bowl(self) -> Bowl:
         return Bowl(self.inputs, self.penalty.l2 * self.penalty.covers[: self.design.shape[1]])
 
+    @property
+    def loosest_tolerance(self) -> float:
+        """Tried first, since the exact one takes a factorization: seconds with many features."""
+        return NEVER_VANISHED * self.target_size
+
     @cached_property
     def tolerance(self) -> float:
         return self.bowl.tolerance(self.target_size, float(np.abs(self.targets).max()))
@@ -157,7 +162,8 @@ class Descent(Scorer):
         # At a minimum the points' pulls only cancel, and a batch of them would still move on.
         if self.batches:
             slopes = self.loss.slope(self.forward(weights, self.design), self.targets)
-            if np.abs(slopes).mean() > self.tolerance:
+            pull = np.abs(slopes).mean()
+            if pull > self.loosest_tolerance or pull > self.tolerance:
                 return False
         return self.has_vanished(self.full_gradient(weights))
 

@@ -192,7 +192,9 @@ class Linear(Descent):
         return False
 
     def has_vanished(self, gradient: Floats) -> bool:
-        return self.bowl.is_level(gradient.reshape(self.outputs, -1), self.tolerance)
+        rows = gradient.reshape(self.outputs, -1)
+        is_plain = self.bowl.slopes_along_a_feature(rows, self.loosest_tolerance)
+        return not is_plain and self.bowl.is_level(rows, self.tolerance)
 
     @cached_property
     def _has_merged_features(self) -> bool:
