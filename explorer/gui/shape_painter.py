@@ -121,11 +121,11 @@ class ShapePainter:
 
     def _markers(self, markers: Markers) -> None:
         places = self.pixels(markers.xy)
-        seen = np.flatnonzero(self._in_sight(places))
-        places, labels, roles = places[seen], markers.labels[seen], markers.roles[seen]
-        if len(places) > CROWD and not self.vector:
-            stamps.splat(self.painter, self.rect, places, labels, roles)
+        seen = self._in_sight(places)
+        if np.count_nonzero(seen) > CROWD and not self.vector:
+            stamps.splat(self.painter, self.rect, places, markers.labels, markers.roles)
             return
+        places, labels, roles = places[seen], markers.labels[seen], markers.roles[seen]
         kinds = 3 * labels + roles
         # In a few rounds, so that no class lies wholly on top of another.
         for part in np.array_split(np.arange(len(places)), 1 + len(places) // 500):
