@@ -11,4 +11,4 @@ Mask = NDArray[np.bool_]
 
 # glibc hands each freed array back to the system until it has seen a larger one freed. Faulting
 # those pages in again took two thirds of a frame's time, so it is shown a large one at the start.
-np.empty(24 * 2**20, np.uint8)
+np.empty(10 * 2**20, np.uint8)

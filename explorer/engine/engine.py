@@ -76,7 +76,10 @@ class Engine:
             self._seek(timeline, goal, request, began + (PATIENCE if is_new else request.budget))
         fresh = self._commission(request.pictures, Moment(scene, stage, self._standings))
         self._work(fresh, began + PATIENCE, lambda job: job.value is not None)
-        self._work(self._unfinished(request.playing), began + request.budget, lambda job: False)
+        # The first frame after an edit is not kept waiting for any refining.
+        is_late = is_new and perf_counter() > began + request.budget
+        unfinished = self._unfinished(request.playing)
+        self._work(unfinished, began + request.budget, lambda job: is_late and job.has_value)
         if timeline.is_at(goal) and timeline.needs_look_ahead():
             spare = max(0.001, began + request.budget - perf_counter())
             self._train(timeline, partial(timeline.look_ahead, spare), perf_counter() + spare)

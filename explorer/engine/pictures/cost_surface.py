@@ -45,11 +45,13 @@ class CostSurface(PlanePicture):
         if isinstance(model, LinearClassifier) and model.loss is ZERO_ONE:
             yield self._plateaus(model, plane)
             return
-        for side, rows in _passes(model):
+        passes = _passes(model)
+        for side, rows in passes:
             lattice = self.viewport.lattice(side)
             heights = yield from _costs(model, plane, lattice, rows)
             heights += _penalties(model, plane, lattice)
-            caption, links = _caption(model, plane, rows), _walls(model, plane)
+            caption = _caption(model, plane, rows)
+            links = _walls(model, plane) if rows is passes[-1][1] else None  # they take a pass
             yield Drawing(_relief(heights, lattice), caption, links=links, payload=heights)
 
     def _plateaus(self, model: LinearClassifier, plane: WeightPlane) -> Drawing:
@@ -91,7 +93,7 @@ def _costs(
     model: Linear, plane: WeightPlane, lattice: Viewport, rows: Ints
 ) -> Generator[None, None, Floats]:
     places = np.column_stack([lattice.centres(), np.ones(lattice.rows * lattice.columns)])
-    lines, targets = plane.restrict(model.design)[rows], model.targets[rows]
+    lines, targets = plane.restrict(model.design[rows]), model.targets[rows]
     if model.loss is SQUARE:
         # A quadratic: three rows with the same sums of squares stand in for all the points.
         lines[:, 2] -= targets
