@@ -23,9 +23,9 @@ def look(window):
     window.player.refresh()
     while not frames:
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    app.application().processEvents()
+    QApplication.processEvents()
     while not window.idle:
-        app.application().processEvents()
+        QApplication.processEvents()
     image = window.grab().toImage()
     middle = image.height() // 2
     assert len({image.pixel(x, middle) for x in range(image.width())}) > 10, "the window is blank"
