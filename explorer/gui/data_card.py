@@ -92,9 +92,7 @@ class DataCard(Card):
     def show_frame(self, frame: Frame) -> None:
         numbers, data = frame.get(Figures), frame.scene.data
         working = [Phrase("Working…")] if Figures in frame.pending else []
-        is_newcomer = (
-            not self.session.undo_stack.count() and self.session.work is self.session.scene
-        )
+        is_newcomer = not (self.session.undo_stack.count() or self.session.in_lesson)
         show_hint = (
             self.hinting and is_newcomer and numbers and data.sample and len(numbers.phrases) <= 4
         )

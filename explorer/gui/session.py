@@ -33,7 +33,7 @@ class Session(QObject):
         self.scene = scene
         self.playing = playing and scene.is_iterative
         self.frame: Frame | None = None  # the newest that the engine has made
-        self.work_stack = self.undo_stack = QUndoStack(self, undoLimit=UNDO_LIMIT)
+        self.work_stack = QUndoStack(self, undoLimit=UNDO_LIMIT)
         self._lesson_stack = QUndoStack(self, undoLimit=UNDO_LIMIT)
         self.undo_group = QUndoGroup(self)
         self.undo_group.addStack(self.work_stack)
@@ -86,20 +86,28 @@ class Session(QObject):
         """The user's own scene, even while a lesson has the window."""
         return self._set_aside or self.scene
 
+    @property
+    def in_lesson(self) -> bool:
+        return self._set_aside is not None
+
+    @property
+    def undo_stack(self) -> QUndoStack:
+        return self._lesson_stack if self.in_lesson else self.work_stack
+
     def lend_to_lesson(self, scene: Scene, playing: bool = False) -> None:
         """Shows a lesson's scene, with an undo history of its own that starts here."""
         self._set_aside = self.work
         self._lesson_stack.clear()
-        self._switch(self._lesson_stack, scene, playing)
+        self._switch(scene, playing)
 
     def take_back(self) -> None:
         if work := self._set_aside:
             self._set_aside = None
-            self._switch(self.work_stack, work, playing=False)
+            self._switch(work, playing=False)
 
-    def _switch(self, stack: QUndoStack, scene: Scene, playing: bool) -> None:
-        self.undo_stack, self.playing = stack, playing
-        self.undo_group.setActiveStack(stack)
+    def _switch(self, scene: Scene, playing: bool) -> None:
+        self.playing = playing
+        self.undo_group.setActiveStack(self.undo_stack)
         self.select(NO_ROWS)
         self._restore(scene)
 

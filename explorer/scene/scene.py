@@ -103,6 +103,11 @@ class Scene:
         return self.data.dimensions <= (1 if self.data.task is Task.REGRESS else 2)
 
     @property
+    def is_planar(self) -> bool:
+        """The data view's two axes are the two inputs."""
+        return self.is_flat and self.data.dimensions == 2
+
+    @property
     def scales(self) -> Scales:
         if self.data.task is Task.REGRESS or self.data.dimensions == 1:
             return Scales.FREE

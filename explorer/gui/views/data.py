@@ -56,8 +56,7 @@ class DataView(View):
     @staticmethod
     def toggles(scene: Scene) -> list[Toggle]:
         data, regress = scene.data, scene.data.task is Task.REGRESS
-        turns = scene.has(Trait.COMPONENTS)
-        planar = scene.is_flat and data.dimensions == 2
+        turns, planar = scene.has(Trait.COMPONENTS), scene.is_planar
         has_vector = scene.has(Trait.WEIGHTS) and scene.is_flat and scene.settings[DEGREE] == 1
         offers = {
             Toggle(Overlay.RESIDUALS, "residuals", "A line from each point to the fit."): regress,
@@ -196,5 +195,4 @@ class DataView(View):
 
 
 def _has_cells(scene: Scene) -> bool:
-    planar = scene.is_flat and scene.data.dimensions == 2
-    return scene.has(Trait.NEIGHBOURS) and planar and scene.settings[K] == 1
+    return scene.has(Trait.NEIGHBOURS) and scene.is_planar and scene.settings[K] == 1
